@@ -1,0 +1,47 @@
+"""The command line: one thin module per command, importing the heavy layers only when run."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from acomtr import __version__
+from acomtr.errors import InputError
+
+
+class Commands(click.Group):
+    """Gives every command the same exit statuses: 2 for bad input and 130 for Ctrl-C."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader, such as `head`, has had enough
+        except (InputError, OSError) as error:
+            click.echo(f"Error: {error}", err=True)
+            sys.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="acomtr")
+def main() -> None:
+    """Find the cheapest set of tests that still decides the class.
+
+    \b
+    Your own table:
+      acomtr solve patients.csv --costs prices.csv
+      acomtr frontier heart-cleveland --plot frontier.png
+
+    \b
+    The papers' experiments:
+      acomtr run mushroom
+      acomtr sweep --ants 100..400
+      acomtr report
+    """
+    notes = logging.getLogger("acomtr")
+    notes.setLevel(logging.INFO)
+    notes.handlers = [logging.StreamHandler()]

@@ -1,0 +1,22 @@
+"""What an installed copy is made of: its data, its configs and its algorithms' code."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+# A wheel holds `data` and `configs` inside the package; a clone holds them beside it.
+_ROOT = PACKAGE if (PACKAGE / "data").is_dir() else PACKAGE.parent
+DATA = _ROOT / "data"
+CONFIGS = _ROOT / "configs"
+
+
+@cache
+def algorithm_checksum() -> str:
+    """A digest of the source that decides what an algorithm answers."""
+    digest = hashlib.sha256()
+    for layer in ("compiled", "roughset", "solvers"):
+        for path in sorted((PACKAGE / layer).rglob("*.py")):
+            digest.update(path.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]
