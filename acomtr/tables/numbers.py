@@ -1,0 +1,135 @@
+"""Numbers as people write them: with either decimal mark, thousands, a currency or a unit."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Among numbers these stand for a missing cell; among words they are values like any other.
+NO_NUMBER = frozenset(
+    spelling
+    for word in (
+        *("", "?", "-", "--", ".", "\N{EN DASH}", "\N{EM DASH}", "NaN", "NA", "N/A", "N.A."),
+        *("<NA>", "null", "None", "missing", "unknown", "\\N", "#N/A", "#DIV/0!", "#VALUE!"),
+        *("#NUM!", "#REF!", "#NAME?", "#NULL!"),
+    )
+    for spelling in (word, word.lower(), word.upper(), word.capitalize())
+)
+EXACT_BELOW = 2**53  # a float cannot tell longer whole numbers apart
+
+_CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽₺₪฿]|(?:USD|EUR|GBP|CAD|AUD|CHF|JPY|CNY|INR|SEK|PLN) ?)"
+_AMOUNT = re.compile(
+    rf"(?P<sign>[-+]?)(?P<before>{_CURRENCY})? ?"
+    r"(?P<digits>[-+]?[.,]?[0-9](?:[0-9.,']|[ ](?=[0-9]))*(?:[eE][-+]?[0-9]{1,3})?)"
+    r" ?(?P<after>(?:[^\W\d_]|[%°$€£¥₹₩₽₺₪฿])(?:[^\s\d]|[23]$){0,11})?"
+)
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[-+]?(?:[1-9][0-9]{{0,2}}(?:[{other} '][0-9]{{3}})+|[0-9]*)"
+        rf"(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_CODE = r"^\s*[-+]?0[0-9]+\s*$"  # 01 is a label, not the number 1
+_NOT_PLAIN = re.compile(rf"{_CODE}|_", re.MULTILINE)
+
+
+class Amount(NamedTuple):
+    """A written number in Python's notation, read with each decimal mark where that fits."""
+
+    with_point: str | None
+    with_comma: str | None
+    unit: str
+
+    def digits(self, mark: str | None) -> str | None:
+        """The number; None if it reads two ways and `mark` does not settle which."""
+        if self.with_point is None or self.with_comma is None:
+            return self.with_point or self.with_comma
+        if mark:
+            return self.with_point if mark == "." else self.with_comma
+        # A bare 1.234 is how programs write a fraction. 1,234 and 1.234 € could be either.
+        bare_fraction = "." in self.with_point and not self.unit
+        return self.with_point if bare_fraction or self.with_point == self.with_comma else None
+
+
+def read_amount(text: str) -> Amount | None:
+    """The number that a text holds, or None if it holds anything else."""
+    text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-")
+    match = _AMOUNT.fullmatch(text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+    if match is None:
+        return None
+    written = match["sign"] + match["digits"]
+    with_point, with_comma = (
+        re.sub(f"[{other} ']", "", written).replace(mark, ".")
+        if _WRITTEN_WITH[mark].fullmatch(written)
+        else None
+        for mark, other in (".,", ",.")
+    )
+    unit = ((match["before"] or "") + (match["after"] or "")).strip()
+    return Amount(with_point, with_comma, unit) if with_point or with_comma else None
+
+
+def shown_mark(amounts: Iterable[Amount | None]) -> str | None:
+    """The decimal mark of the amounts that read only one way, if they agree on one."""
+    marks = Counter(
+        "," if amount.with_point is None else "."
+        for amount in amounts
+        if amount and None in amount[:2]
+    )
+    return next(iter(marks)) if len(marks) == 1 else None
+
+
+def is_code(text: str) -> bool:
+    """Whether these are digits that a number would not keep apart from others."""
+    return bool(re.match(_CODE, text)) or (text.isdecimal() and len(text) > 15)
+
+
+def plain_numbers(values: Any, mark: str | None) -> NDArray[np.float64] | None:
+    """All of a column's values at once, NaN where missing, if all are numbers as programs write.
+
+    This is a shortcut: None only means that the values must be read one by one.
+    """
+    with suppress(ValueError, TypeError, OverflowError):
+        if isinstance(values, list):
+            numbers = _listed(values, mark)
+        elif isinstance(values, np.ndarray):
+            numbers = values.astype(np.float64, copy=False)
+        else:
+            numbers = _from_arrow(values, mark)
+        fractional = isinstance(values, np.ndarray) and values.dtype.kind == "f"
+        if numbers is not None and (fractional or not (np.abs(numbers) >= EXACT_BELOW).any()):
+            return numbers
+    return None
+
+
+def _listed(values: list[Any], mark: str | None) -> NDArray[np.float64] | None:
+    if bool in set(map(type, values)):
+        return None
+    written = "\n".join([value for value in values if isinstance(value, str)])
+    if mark == ",":
+        if "." in written:
+            return None
+        values = [v.replace(",", ".") if isinstance(v, str) else v for v in values]
+    numbers = np.array([None if value in NO_NUMBER else value for value in values], np.float64)
+    return None if _NOT_PLAIN.search(written) else numbers
+
+
+def _from_arrow(texts: Any, mark: str | None) -> NDArray[np.float64] | None:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if pc.any(pc.match_substring_regex(texts, _CODE + (r"|\." if mark == "," else ""))).as_py():
+        return None
+    if mark == ",":
+        texts = pc.replace_substring(texts, ",", ".")
+    with suppress(ValueError):
+        texts.slice(0, 1000).cast(pa.float64())  # failing on all of them would take long
+        return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    texts = pc.utf8_trim_whitespace(texts)
+    texts = pc.if_else(pc.is_in(texts, pa.array(list(NO_NUMBER), texts.type)), None, texts)
+    return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)

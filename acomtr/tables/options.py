@@ -1,0 +1,73 @@
+"""How a table is to be read: the same options for commands, Python and configs."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+
+from acomtr.errors import InputError, suggest
+
+MOST_BINS = 1000
+
+Name = str | int  # a column's name, or its number from 1
+
+
+class TableOptions(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
+    """The keyword arguments of `load`."""
+
+    decision: Name | None = None
+    ignore: tuple[Name, ...] | Name = ()
+    keep: tuple[Name, ...] | Name = ()
+    no_header: bool = False
+    discretize: Literal["quantile", "width", "mdl"] = "quantile"
+    bins: Annotated[int, msgspec.Meta(ge=2, le=MOST_BINS)] = 5
+    cuts: dict[str, list[float] | float] | None = None
+    missing: Literal["value", "drop"] = "value"
+    as_is: bool = False
+    sheet: Name | None = None
+
+    def __post_init__(self) -> None:
+        for name, points in self.given_cuts.items():
+            if not points or not all(map(math.isfinite, points)):
+                raise InputError(f"the cuts of '{name}' must be one or more finite numbers")
+        if self.as_is and self.asks_for_intervals:
+            raise InputError("--as-is cuts nothing, so leave out --cuts, --bins and --discretize")
+
+    @classmethod
+    def checked(cls, **options: Any) -> Self:
+        """Options from Python values of any suitable type, or else a refusal."""
+        try:
+            return msgspec.convert(_plain(options), cls)
+        except msgspec.ValidationError as error:
+            problem, _, place = str(error).partition(" - at `$.")
+            option = place.rstrip("`").partition("[")[0]
+            subject = f"The table option '{option}'" if option else "A table option"
+            choices = {"discretize": ["quantile", "width", "mdl"], "missing": ["value", "drop"]}
+            advice = suggest(options[option], choices[option]) if option in choices else ""
+            raise InputError(f"{subject} is wrong: {problem}. {advice}".strip()) from None
+
+    @property
+    def given_cuts(self) -> dict[str, list[float]]:
+        return {name: sorted(set(several(points))) for name, points in (self.cuts or {}).items()}
+
+    @property
+    def asks_for_intervals(self) -> bool:
+        default = (self.discretize, self.bins) == ("quantile", 5)
+        return bool(self.cuts) or not default
+
+
+def several(given: Any) -> list[Any]:
+    """One item and a sequence of items alike, as a list."""
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's scalars and any kind of collection as the built-in types that msgspec knows."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_plain(item) for item in value]
+    return value

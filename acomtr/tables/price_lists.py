@@ -1,0 +1,181 @@
+"""Every form of price list becomes the same entries, still as they were written."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from acomtr.errors import InputError, abridge, suggest
+from acomtr.tables.bundled import PRICES
+from acomtr.tables.names import fold
+from acomtr.tables.numbers import read_amount
+from acomtr.tables.options import TableOptions
+from acomtr.tables.readers import read_bundled, read_file, read_object
+from acomtr.tables.readers.files import decode, format_of, read_bytes
+from acomtr.tables.readers.rows import Row, find_header
+from acomtr.tables.sheet import Sheet, as_text, blaming
+
+# What people call each column, the usual name first.
+_HEADINGS = {
+    "attribute": ("attribute", "test", "name", "feature", "column", "variable"),
+    "cost": ("cost", "price", "costs", "prices"),
+    "group": ("group",),
+    "shared_cost": ("sharedcost", "sharedprice", "shared"),
+}
+
+
+class Entry(NamedTuple):
+    """One test's line in a price list."""
+
+    attribute: str
+    cost: Any
+    group: str = ""
+    shared_cost: Any = None
+    discounted: Any = None  # instead of the shared cost: the price once the group has been paid
+    place: str = ""
+
+
+def entries_of_file(path: Path) -> list[Entry]:
+    suffix = format_of(path)
+    if suffix in (".yaml", ".yml", ".json"):
+        from acomtr.yaml_file import read_yaml
+
+        content = read_yaml(path)
+        with blaming(path):
+            return _from_document(content)
+    with blaming(path):
+        if suffix in (".cost", ".expense"):
+            return _from_turney(path)
+        if suffix == ".group":
+            raise InputError("it holds only the groups. Give the .expense file beside it.")
+        if path.parent == PRICES:
+            return _from_sheet(read_bundled(path, TableOptions()))
+        return _from_sheet(read_file(path, TableOptions(), _find_price_header))
+
+
+def entries_of_object(costs: Any, attributes: tuple[str, ...]) -> list[Entry]:
+    """From a DataFrame, a mapping or Series by name, or a sequence in the table's order."""
+    if hasattr(costs, "columns"):
+        return _from_sheet(read_object(costs, TableOptions()))
+    if isinstance(costs, Mapping):
+        return [_entry(name, price) for name, price in costs.items()]
+    if hasattr(costs, "items") and (
+        list(costs.index) != list(range(len(costs)))
+        or set(attributes) == set(map(str, costs.index))
+    ):
+        return [_entry(name, price) for name, price in costs.items()]
+    if (
+        not isinstance(costs, Iterable)
+        or isinstance(costs, set | bytes)
+        or not getattr(costs, "ndim", 1)
+    ):
+        raise InputError("give a file, a mapping from name to cost, or a cost for each attribute.")
+    prices = list(costs)
+    if len(prices) != len(attributes):
+        raise InputError(
+            f"there are {len(prices):,} prices for {len(attributes):,} attributes "
+            f"({abridge(attributes)}). Give one for each, or a mapping from name to cost."
+        )
+    return [Entry(name, price) for name, price in zip(attributes, prices, strict=True)]
+
+
+def _from_document(content: object) -> list[Entry]:
+    if isinstance(content, dict):
+        return [_entry(name, price) for name, price in content.items()]
+    if isinstance(content, list) and all(isinstance(r, dict) and "attribute" in r for r in content):
+        return [_entry(record.pop("attribute"), record) for record in map(dict, content)]
+    raise InputError("it should map each test's name to its cost, as in `chol: 7.27`.")
+
+
+def _entry(name: object, price: object) -> Entry:
+    if not isinstance(price, Mapping):
+        return Entry(as_text(name), price)
+    known = ["cost", "group", "shared_cost"]
+    if unknown := [key for key in price if key not in known]:
+        raise InputError(
+            f"'{name}' has the unknown key '{unknown[0]}'. {suggest(unknown[0], known)}"
+        )
+    return Entry(
+        as_text(name), price.get("cost"), as_text(price.get("group")), price.get("shared_cost")
+    )
+
+
+def _heading(name: str) -> str:
+    """`Price (EUR)` and `cost in $` both head the column `cost`."""
+    return fold(re.sub(r"[(\[$€£].*|[\s_](in\s.*|usd|eur|gbp|cad)$", "", name, flags=re.IGNORECASE))
+
+
+def _find_price_header(rows: list[Row]) -> int:
+    for position, (_, cells) in enumerate(rows):
+        headings = [_heading(as_text(cell)) for cell in cells]
+        if sum(map(bool, headings)) > 1 and set(headings) & set(_HEADINGS["cost"]):
+            return position
+    return find_header(rows)
+
+
+def _from_sheet(sheet: Sheet) -> list[Entry]:
+    columns = _price_columns(sheet)
+    entries = [
+        Entry(
+            **{role: sheet.columns[position].text(row) for role, position in columns.items()},
+            place=f"{sheet.place(row)}: ",
+        )
+        for row in range(sheet.rows)
+    ]
+    return [entry for entry in entries if entry.attribute or entry.cost]
+
+
+def _price_columns(sheet: Sheet) -> dict[str, int]:
+    headings = [_heading(name) for name in sheet.names]
+    columns = {}
+    for role, synonyms in _HEADINGS.items():
+        if heading := next((word for word in synonyms if word in headings), None):
+            if headings.count(heading) > 1:
+                raise InputError(f"two of its columns could be '{role}'. Remove or rename one.")
+            columns[role] = headings.index(heading)
+    if len(headings) == 2 and set(columns) == {"cost"}:
+        columns["attribute"] = 1 - columns["cost"]
+    if not {"attribute", "cost"} <= set(columns):
+        lacking = "it has no header" if any(map(read_amount, sheet.names)) else "its header is"
+        raise InputError(
+            "a price list needs the columns attribute and cost, and may have group and "
+            f"shared_cost, but {lacking}: {abridge(sheet.names)}."
+        )
+    if ("group" in columns) != ("shared_cost" in columns):
+        # A column of groups alone is often just a heading, but a near miss is a typing slip.
+        unused = [name for i, name in enumerate(sheet.names) if i not in columns.values()]
+        if "shared_cost" in columns or any(re.search("shar|common", n.lower()) for n in unused):
+            raise InputError("shared costs need both columns, named group and shared_cost.")
+        del columns["group"]
+    return columns
+
+
+def _from_turney(path: Path) -> list[Entry]:
+    """`x.cost` has `name: price`; `x.expense` has `name: price, discounted price`."""
+    if format_of(path) == ".cost":
+        return [Entry(name, cost, place=place) for place, name, cost in _turney_lines(path)]
+    beside = path.with_suffix(".GROUP" if path.suffix.isupper() else ".group")
+    with blaming(beside.name):
+        lines = _turney_lines(beside, declares_groups=True) if os.path.lexists(beside) else []
+    groups = {fold(name): group for _, name, group in lines}
+    entries = []
+    for place, name, prices in _turney_lines(path):
+        cost, _, discounted = map(str.strip, prices.partition(","))
+        entries.append(Entry(name, cost, groups.pop(fold(name), ""), None, discounted, place))
+    if groups:
+        name = next(iter(groups))
+        advice = suggest(name, [entry.attribute for entry in entries])
+        raise InputError(f"{beside.name} has a group for '{name}', which has no price. {advice}")
+    return entries
+
+
+def _turney_lines(path: Path, declares_groups: bool = False) -> list[tuple[str, str, str]]:
+    lines = []
+    for number, line in enumerate(decode(read_bytes(path)).splitlines(), 1):
+        name, colon, value = map(as_text, line.partition("|")[0].rpartition(":"))  # | is a comment
+        if colon:
+            lines.append((f"line {number}: ", name, value.removesuffix(".")))
+        elif value and not (declares_groups and not lines):
+            raise InputError(f"line {number} should be a name, a colon and a value.")
+    return lines

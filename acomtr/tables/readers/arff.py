@@ -1,0 +1,149 @@
+"""Weka's ARFF, with its sparse rows, and KEEL's variant of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from acomtr.errors import InputError, suggest
+from acomtr.tables import limits
+from acomtr.tables.readers.delimited import lines_of
+from acomtr.tables.readers.rows import Top, gather
+from acomtr.tables.sheet import BLANKS, Cells, Sheet, as_text
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
+_TYPE = re.compile(r"numeric|real|integer|string|date", re.IGNORECASE)
+_CELL = re.compile(rf"\s*+((?:[0-9]++\s++)?(?:{_QUOTED})|(?!['\"])[^,]*+)\s*+(,|$)")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s}}'\"])%)*+")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+Lines = Iterator[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    declared: list[str] | None  # the values of a nominal attribute
+
+    @property
+    def zero(self) -> str:
+        """What a sparse row means by leaving it out."""
+        return self.declared[0] if self.declared else "0"
+
+
+def is_arff(text: str) -> bool:
+    return next(_lines(text), (0, ""))[1].lower().startswith("@relation")
+
+
+def read_arff(text: str) -> Sheet:
+    lines = _lines(text)
+    attributes, roles, data_line = _read_header(lines)
+    limits.check_shape(text.count("\n"), len(attributes))
+    zeros = [attribute.zero for attribute in attributes]
+    rows = ((number, _row(line, number, zeros)) for number, line in lines)
+    sheet = gather(Top([a.name for a in attributes], data_line, (), [], rows), "line")
+    columns = [_checked(*pair, sheet) for pair in zip(sheet.columns, attributes, strict=True)]
+    outputs = roles.get("@outputs", [])
+    if "@inputs" in roles and outputs:
+        used = {*roles["@inputs"], *outputs}
+        if unknown := sorted(used.difference(sheet.names)):
+            raise InputError(
+                f"'{unknown[0]}' has no @attribute. {suggest(unknown[0], sheet.names)}"
+            )
+        columns = [column for column in columns if column.name in used]
+    decision = outputs[-1] if outputs else None
+    return replace(sheet, columns=columns, decision=decision, declares_names=True)
+
+
+def _lines(text: str) -> Lines:
+    """The numbered lines, less comments and those that are empty."""
+    for number, line in enumerate(lines_of(text), 1):
+        if "%" in line and (code := _BEFORE_COMMENT.match(line)):
+            line = code[0]
+        if line := line.strip():
+            yield number, line
+
+
+def _read_header(lines: Lines) -> tuple[list[_Attribute], dict[str, list[str]], int]:
+    attributes, roles = [], {}
+    for number, line in lines:
+        keyword, rest = [*line.split(maxsplit=1), ""][:2]
+        match keyword.lower():
+            case "@attribute":
+                attributes.append(_attribute(rest, number))
+            case "@inputs" | "@input" | "@outputs" | "@output" as role:
+                roles[role.rstrip("s") + "s"] = _values(rest, number)
+            case "@data" if attributes:
+                return attributes, roles, number
+            case other if other != "@relation":
+                raise InputError(
+                    f"line {number} begins with '{keyword[:30]}'. "
+                    "An ARFF file has @relation, then an @attribute for each column, then @data."
+                )
+    raise InputError("it has no @data line. Add one between the attributes and the rows.")
+
+
+def _attribute(declaration: str, number: int) -> _Attribute:
+    if match := _ATTRIBUTE.fullmatch(declaration):
+        name, kind = as_text(_unquoted(match[1])), match[2]
+        if kind.startswith("{") and kind.endswith("}"):
+            return _Attribute(name, _values(kind[1:-1], number))
+        if _TYPE.match(kind):
+            return _Attribute(name, None)
+    raise InputError(
+        f"line {number}: an @attribute needs a name, in quotes if it has spaces, and one of the "
+        "types numeric, real, integer, string, date or {a, b}."
+    )
+
+
+def _row(line: str, number: int, zeros: list[str]) -> list[str]:
+    if not (line.startswith("{") and line.endswith("}")):
+        return _values(line, number)
+    cells = zeros.copy()
+    for entry in filter(None, _split(line[1:-1], number)):
+        match = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry)
+        if not match or int(match[1]) >= len(cells):
+            raise InputError(
+                f"line {number}: '{entry[:30]}' should be an attribute's number, "
+                f"from 0 to {len(cells) - 1}, and its value."
+            )
+        cells[int(match[1])] = _unquoted(match[2])
+    return cells
+
+
+def _values(line: str, number: int) -> list[str]:
+    cells = _split(line, number)
+    return list(map(_unquoted, cells)) if "'" in line or '"' in line else cells
+
+
+def _split(line: str, number: int) -> list[str]:
+    if "," not in line:
+        line = line.replace("\t", ",")  # the format allows tabs in place of commas
+    if "'" not in line and '"' not in line:
+        return list(map(str.strip, line.split(",")))
+    cells, start = [], 0
+    while match := _CELL.match(line, start):
+        cells.append(match[1].strip())
+        if not match[2]:
+            return cells
+        start = match.end()
+    raise InputError(f"line {number} has a quote that is not closed before a comma. Close it.")
+
+
+def _unquoted(cell: str) -> str:
+    if len(cell) < 2 or cell[0] != cell[-1] or cell[0] not in "'\"":
+        return cell
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), cell[1:-1])
+
+
+def _checked(cells: Cells, attribute: _Attribute, sheet: Sheet) -> Cells:
+    values = ["?" if value == "<null>" else value for value in cells.values]  # as KEEL writes it
+    if attribute.declared is not None:
+        allowed = {*map(as_text, attribute.declared), *BLANKS}
+        for place, value in enumerate(values):
+            if as_text(value) not in allowed:
+                raise InputError(
+                    f"{sheet.place(cells.first_row(place))}: '{value}' is not a declared value of "
+                    f"'{cells.name}'. {suggest(value, attribute.declared)}"
+                )
+    return replace(cells, values=values, nominal=attribute.declared is not None)

@@ -1,0 +1,68 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from acomtr.errors import InputError, abridge
+from acomtr.tables import limits
+from acomtr.tables.names import Names
+from acomtr.tables.readers.rows import HeaderFinder, gather, read_top
+from acomtr.tables.sheet import Sheet
+
+
+def read_workbook(content: bytes, wanted: str | int | None, header: HeaderFinder | None) -> Sheet:
+    try:
+        _check_size(content)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = _visible_sheets(book) if wanted is None else [_named_sheet(book, wanted)]
+        filled = (sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height)
+        found = next(filled, None)
+        rows = found.to_python() if found else []
+    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        raise InputError(
+            f"it cannot be opened as a workbook ({error}). Save it again, with no password."
+        ) from None
+    first_row = found.start[0] + 1 if found and found.start else 1
+    sheet = gather(read_top(enumerate(rows, first_row), header, "row"), "row")
+    notes = sheet.notes
+    if found and len(names) > 1:
+        others = abridge(f"'{name}'" for name in names if name != found.name)
+        notes = (f"Read the sheet '{found.name}'. --sheet chooses another: {others}.", *notes)
+    return replace(sheet, notes=notes, decimal_mark=None)
+
+
+def _visible_sheets(book: CalamineWorkbook) -> list[str]:
+    return [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+
+
+def _named_sheet(book: CalamineWorkbook, wanted: str | int) -> str:
+    return book.sheet_names[Names(book.sheet_names, "sheet").position(wanted, "--sheet")]
+
+
+def _check_size(content: bytes) -> None:
+    """A small workbook can unpack to a huge one, or span millions of empty cells."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        limits.check_bytes(sum(part.file_size for part in archive.infolist()))
+        for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+            with archive.open(name) as part:
+                _check_extent(part.read(4096).decode("ascii", "ignore"))
+
+
+def _check_extent(start_of_sheet: str) -> None:
+    if corner := re.search(r'dimension ref="\w+:([A-Z]{1,3})([0-9]+)"', start_of_sheet):
+        columns = sum((ord(letter) - 64) * 26**i for i, letter in enumerate(corner[1][::-1]))
+        if columns * int(corner[2]) > limits.MOST_WORKBOOK_CELLS:
+            raise InputError(
+                f"a sheet reaches to cell {corner[1]}{corner[2]}, past the limit of "
+                f"{limits.MOST_WORKBOOK_CELLS:,} cells. Clear what is not data, or save it as CSV."
+            )

@@ -1,0 +1,136 @@
+"""What a column's cells mean: which are missing, which are numbers, which are the same."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acomtr.errors import InputError, abridge
+from acomtr.tables.numbers import NO_NUMBER, is_code, plain_numbers, read_amount, shown_mark
+from acomtr.tables.sheet import BLANKS, Cells, Index, Sheet, compact
+
+MOST_NOMINAL_NUMBERS = 20
+_WORD = re.compile(r"[^\W\d_]{3}|^no$", re.IGNORECASE)  # shorter codes may differ in case alone
+_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Reading:
+    """A column in which cells that mean the same have the same key."""
+
+    keys: NDArray[np.float64]  # for each value: its number, or its rank among words, or NaN
+    index: Index  # each row's place in `keys`
+    numeric: bool
+    merged: tuple[str, ...] = ()  # spellings that became one value, in words
+
+    def __post_init__(self) -> None:
+        self.gaps = np.isnan(self.keys)
+        self.has_gaps = bool(self.gaps.any())
+        ordered = np.sort(self.keys[~self.gaps] if self.has_gaps else self.keys)
+        self.levels = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+    def missing_cells(self) -> int:
+        return np.count_nonzero(self.gaps[self.index]) if self.has_gaps else 0
+
+    def is_whole(self) -> bool:
+        return all((part == np.floor(part)).all() for part in (self.levels[:50], self.levels[50:]))
+
+    def is_measurement(self, bins: int) -> bool:
+        if not self.numeric or len(self.levels) <= min(bins, MOST_NOMINAL_NUMBERS):
+            return False
+        return len(self.levels) > MOST_NOMINAL_NUMBERS or not self.is_whole()
+
+    def codes(self, cuts: list[float] | None = None) -> tuple[NDArray[np.int32], int]:
+        """The code of each key, by rank or by interval (a, b], and the code for missing."""
+        edges = self.levels if cuts is None else np.array(cuts)
+        codes = edges.searchsorted(self.keys).astype(np.int32)
+        if not self.has_gaps:
+            return codes, -1
+        codes[self.gaps] = missing = len(edges) + (cuts is not None)
+        return codes, missing
+
+    def take(self, rows: Index) -> Self:
+        used, index = compact(self.index[rows], len(self.keys))
+        return replace(self, keys=self.keys[used], index=index)
+
+
+def read_column(cells: Cells, sheet: Sheet) -> Reading:
+    """Numbers if every cell is a number or stands for a missing one, and otherwise words."""
+    numbers = plain_numbers(cells.values, sheet.decimal_mark)
+    if numbers is None and all(map(_may_be_number, cells.texts)):
+        numbers, strays = read_numbers(cells, sheet)
+        numbers = None if strays.any() else numbers
+    if numbers is not None:
+        reading = Reading(numbers, cells.index, numeric=True)
+        if len(reading.levels):
+            return reading
+    return _read_words(cells)
+
+
+def read_as_written(cells: Cells) -> Reading:
+    """Every spelling is a value of its own. Numbers still rank in their order."""
+    texts = set(cells.texts).difference(BLANKS)
+    try:
+        ordered = sorted(sorted(texts), key=float)
+    except ValueError:
+        ordered = sorted(texts, key=lambda text: (text.casefold(), text))
+    return Reading(_ranks(cells.texts, ordered), cells.index, numeric=False)
+
+
+def read_numbers(
+    cells: Cells, sheet: Sheet, codes_too: bool = False
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """Each value's number or NaN, and which values are neither a number nor missing."""
+    amounts = [read_amount(text) for text in cells.texts]
+    units = Counter(amount.unit for amount in amounts if amount)
+    unit = max(units, key=units.__getitem__, default="")
+    mark = shown_mark(amounts) or sheet.decimal_mark
+    numbers = np.full(len(amounts), np.nan)
+    for place, (text, amount) in enumerate(zip(cells.texts, amounts, strict=True)):
+        if _INFINITY.fullmatch(text):
+            numbers[place] = float(text)
+        elif amount and amount.unit == unit and (codes_too or not is_code(text)):
+            if (digits := amount.digits(mark)) is None:
+                raise InputError(
+                    f"{sheet.place(cells.first_row(place))}: '{text}' in column '{cells.name}' "
+                    f"could be {amount.with_point} or {amount.with_comma}. "
+                    "Write the column without thousands separators, with a decimal point."
+                )
+            numbers[place] = float(digits)
+    missing = np.array([text in NO_NUMBER for text in cells.texts])
+    return numbers, np.isnan(numbers) & ~missing
+
+
+def _may_be_number(text: str) -> bool:
+    return text in NO_NUMBER or bool(read_amount(text) or _INFINITY.fullmatch(text))
+
+
+def _read_words(cells: Cells) -> Reading:
+    meanings = [_meaning(text) for text in cells.texts]
+    ordered = sorted(set(meanings).difference(BLANKS))
+    merged = _merged(cells, meanings) if len(ordered) < len(meanings) else ()
+    return Reading(_ranks(meanings, ordered), cells.index, numeric=False, merged=merged)
+
+
+def _meaning(text: str) -> str:
+    text = " ".join(text.split())
+    return text.casefold() if _WORD.search(text) else text
+
+
+def _merged(cells: Cells, meanings: list[str]) -> tuple[str, ...]:
+    spellings = defaultdict(set)
+    for meaning, original in zip(meanings, cells.originals, strict=True):
+        spellings[meaning].add(str(original))
+    return tuple(
+        abridge((f"'{spelling}'" for spelling in sorted(written)), most=4).replace("', '", "' = '")
+        for meaning, written in spellings.items()
+        if len(written) > 1 and meaning not in BLANKS
+    )
+
+
+def _ranks(texts: list[str], ordered: list[str]) -> NDArray[np.float64]:
+    rank = {text: position for position, text in enumerate(ordered)}
+    return np.array([rank.get(text, np.nan) for text in texts], np.float64)

@@ -1,0 +1,99 @@
+"""Rows and names around the data: totals, repeated headers, units and missing headers."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from acomtr.errors import InputError
+from acomtr.tables.identifiers import ROW_LABELS
+from acomtr.tables.numbers import NO_NUMBER, read_amount
+from acomtr.tables.sheet import Cells, Sheet
+
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+_SAMPLE = 50  # rows enough to tell what a column holds
+
+
+def with_names(sheet: Sheet) -> Sheet:
+    """The sheet with a name of its own for each column, less those with no name and no cells."""
+    columns, numbers = [], dict[str, int]()
+    for number, column in enumerate(sheet.columns, 1):
+        if not column.name:
+            if not column.text(0) and not any(column.texts):
+                continue
+            column = replace(column, name=f"a{number}" if columns else ROW_LABELS)
+        if column.name in numbers:
+            raise InputError(
+                f"columns {numbers[column.name]} and {number} of the header line are both called "
+                f"'{column.name}'. Rename one, or give --no-header if the first row is data."
+            )
+        numbers[column.name] = number
+        columns.append(column)
+    return replace(sheet, columns=columns)
+
+
+def check_header(sheet: Sheet) -> None:
+    """Refuse a header that is really data, and a first row that is really more header."""
+    if sheet.headless or sheet.declares_names:
+        return
+    if _header_is_data(sheet):
+        raise InputError(
+            "its first row looks like data, not like the names of the columns. "
+            "Add a header, or give --no-header and --decision."
+        )
+    if sheet.rows > 2 and _first_row_is_header(sheet):
+        raise InputError(
+            f"{sheet.place(0)} looks like units or a second header. Keep one row of names."
+        )
+
+
+def without_extra_rows(sheet: Sheet, decision: Cells) -> Sheet:
+    """The sheet less a closing row of totals, and less the headers of files joined end to end."""
+    echoes = np.array([text == decision.name for text in decision.texts])[decision.index]
+    for row in np.flatnonzero(echoes).tolist():
+        echoes[row] = all(column.text(row) == column.name for column in sheet.columns)
+    sheet = sheet.without(echoes, "repeating the header")
+    labelled = next((column for column in sheet.columns if column.text(-1)), decision)
+    if _TOTAL.fullmatch(labelled.text(-1)) and labelled.texts.count(labelled.text(-1)) == 1:
+        last = labelled.index == labelled.index[-1]
+        return sheet.without(last, "of totals") if last.sum() == 1 else sheet
+    return sheet
+
+
+def _header_is_data(sheet: Sheet) -> bool:
+    if not all(read_amount(column.name) or column.name in column.texts for column in sheet.columns):
+        return False
+    if all(column.name in column.texts for column in sheet.columns) and sheet.rows > 1:
+        return not _ascending(sheet.names) and not _repeats_header(sheet)
+    return not _ascending(sheet.names) and len(sheet.columns) > 1
+
+
+def _repeats_header(sheet: Sheet) -> bool:
+    """Joined files repeat their header now and then, where data repeats its values often."""
+    counts = {int(c.counts()[c.texts.index(c.name)]) for c in sheet.columns}
+    return len(counts) == 1 and not any(map(read_amount, sheet.names))
+
+
+def _ascending(names: list[str]) -> bool:
+    """Numbers in order, such as positions, years or wavelengths, do serve as names."""
+    try:
+        return all(first < second for first, second in pairwise(map(float, names)))
+    except ValueError:
+        return False
+
+
+def _first_row_is_header(sheet: Sheet) -> bool:
+    if any(read_amount(column.text(0)) for column in sheet.columns):
+        return False
+    below = range(1, min(sheet.rows, _SAMPLE))
+    above_numbers = [
+        column
+        for column in sheet.columns
+        if column.text(0) not in NO_NUMBER
+        and all(read_amount(column.text(row)) for row in below if column.text(row) not in NO_NUMBER)
+        and any(column.text(row) not in NO_NUMBER for row in below)
+    ]
+    # One word above numbers may be a value, unless the row's other cells are unique too.
+    unique = (np.count_nonzero(c.index == c.index[0]) == 1 for c in sheet.columns if c.text(0))
+    return bool(above_numbers) and all(unique)

@@ -1,0 +1,113 @@
+"""Writing a table back out, cut down to the chosen columns, with its original values."""
+
+import csv
+import os
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from acomtr.atomic import atomic_write
+from acomtr.errors import InputError, suggest
+from acomtr.plain_text import csv_cell
+from acomtr.tables.numbers import plain_numbers
+from acomtr.tables.sheet import BLANKS, Cells, as_text
+from acomtr.tables.table import Table
+
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+
+
+def check_output(table: Table, path: str | os.PathLike[str]) -> None:
+    """Refuse a destination that `write_reduced` would refuse, before a long search."""
+    path, source = Path(path), table.origin.file
+    if path.suffix.lower() not in _WRITERS:
+        problem = f"its suffix must be one of {', '.join(_WRITERS)}"
+    elif not path.parent.is_dir():
+        problem = f"there is no folder {path.parent}"
+    elif path.is_dir():
+        problem = "it is a folder"
+    elif not os.access(path if path.exists() else path.parent, os.W_OK):
+        problem = "you may not write there"
+    elif source and source.exists() and path.exists() and path.samefile(source):
+        problem = "it is the table itself, which would lose its other columns"
+    elif path.suffix.lower() == ".xlsx" and table.rows >= EXCEL_ROWS:
+        problem = f"Excel holds only {EXCEL_ROWS:,} rows"
+    else:
+        return
+    raise InputError(f"Cannot write {path}: {problem}. Choose another file.")
+
+
+def write_reduced(table: Table, attributes: Sequence[str], path: str | os.PathLike[str]) -> None:
+    """Write the table's rows, with these columns and the decision, in the suffix's format."""
+    check_output(table, path)
+    cells = table.origin.cells
+    if not cells:
+        raise InputError(f"{table.name} has only codes. Load it from its source to write it out.")
+    if unknown := [name for name in attributes if name not in cells or name == table.decision]:
+        raise InputError(f"'{unknown[0]}' is no attribute. {suggest(unknown[0], table.attributes)}")
+    with atomic_write(Path(path)) as temporary:
+        columns = [cells[name] for name in (*attributes, table.decision)]
+        _WRITERS[temporary.suffix.lower()](columns, temporary)
+
+
+def _write_delimited(columns: list[Cells], path: Path) -> None:
+    texts = [[csv_cell(text) for text in column.texts] for column in columns]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, "excel-tab" if path.suffix.lower() == ".tsv" else "excel")
+        writer.writerow(csv_cell(column.name) for column in columns)
+        writer.writerows(_rows(columns, texts))
+
+
+def _write_workbook(columns: list[Cells], path: Path) -> None:
+    import xlsxwriter
+
+    if len(columns) > EXCEL_COLUMNS:
+        raise InputError(f"Excel holds only {EXCEL_COLUMNS:,} columns. Write a .csv file instead.")
+    options = {
+        "constant_memory": True,
+        "nan_inf_to_errors": True,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd",
+    }
+    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+        sheet = book.add_worksheet()
+        sheet.add_write_handler(str, type(sheet).write_string)  # never a formula or a link
+        sheet.write_row(0, 0, [column.name for column in columns])
+        for number, row in enumerate(_rows(columns, list(map(_typed, columns))), 1):
+            sheet.write_row(number, 0, row)
+
+
+def _write_parquet(columns: list[Cells], path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    arrays = {column.name: pa.array(_typed(column)).take(column.index) for column in columns}
+    pq.write_table(pa.table(arrays), path)
+
+
+def _typed(column: Cells) -> list[Any]:
+    """The values, all of one type: numbers, truths or times where all are, and otherwise text."""
+    numbers = plain_numbers(column.values, ".")
+    if numbers is not None and not column.nominal and not np.isnan(numbers).all():
+        whole = all(n.is_integer() and abs(n) < 2**53 for n in numbers[~np.isnan(numbers)].tolist())
+        return [None if n != n else int(n) if whole else n for n in numbers.tolist()]
+    present = [None if as_text(value) in BLANKS else value for value in column.originals]
+    kinds = {type(value) for value in present if value is not None}
+    if len(kinds) == 1 and issubclass(kinds.pop(), (bool, int, date, datetime, time, timedelta)):
+        return present
+    return [text or None for text in column.texts]
+
+
+def _rows(columns: list[Cells], values: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
+    by_row = (map(v.__getitem__, c.index.tolist()) for c, v in zip(columns, values, strict=True))
+    return zip(*by_row, strict=True)
+
+
+_WRITERS: dict[str, Callable[[list[Cells], Path], None]] = {
+    ".csv": _write_delimited,
+    ".tsv": _write_delimited,
+    ".xlsx": _write_workbook,
+    ".parquet": _write_parquet,
+}
