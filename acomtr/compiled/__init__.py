@@ -1,0 +1,6 @@
+"""What the Numba kernels stand on: how they are compiled, cached, and told to stop."""
+
+from acomtr.compiled.jit import inline, kernel, loading_seconds
+from acomtr.compiled.watch import Watch, halted
+
+__all__ = ["Watch", "halted", "inline", "kernel", "loading_seconds"]

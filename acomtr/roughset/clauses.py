@@ -1,0 +1,67 @@
+"""All the minimal clauses, from all pairs of rows, for tables on which that is affordable."""
+
+import numpy as np
+
+from acomtr.compiled import Watch, kernel
+from acomtr.compiled.bits import Bits, Codes, copy, is_subset
+from acomtr.roughset.rows import Rows, difference
+
+MOST_CLAUSES = 8192  # with more, a look through them all is slower than a pass over the rows
+_SLICE = 20_000_000  # work between two looks at the watch
+
+
+def pairing_work(rows: Rows) -> int:
+    """The least work that comparing all pairs can take."""
+    sizes = np.bincount(rows.labels)
+    return int(sizes.sum() ** 2 - (sizes**2).sum()) // 2 * rows.planes.shape[1]
+
+
+def minimal_clauses(rows: Rows, work: int, watch: Watch) -> Bits | None:
+    """The clauses that contain no other, narrowest first; None if too many or too much work."""
+    if pairing_work(rows) > work:
+        return None
+    order = np.argsort(rows.labels, kind="stable")
+    planes, labels = rows.planes[order], rows.labels[order]
+    clauses = np.empty((MOST_CLAUSES + 1, planes.shape[1]), np.uint64)
+    row = count = 0
+    while row < len(labels):
+        row, count, spent = _compare(planes, labels, row, clauses, count)
+        work -= spent
+        if count > MOST_CLAUSES or work < 0 or watch.stopped:
+            return None
+    clauses = clauses[:count]
+    return clauses[np.lexsort((*clauses.T, np.bitwise_count(clauses).sum(axis=1)))]
+
+
+@kernel
+def _compare(
+    planes: Bits, labels: Codes, row: int, clauses: Bits, count: int
+) -> tuple[int, int, int]:
+    """Compare rows, from `row` on, with those of earlier labels, for one slice of work."""
+    work = 0
+    while row < len(labels) and work < _SLICE:
+        for other in range(row):
+            if labels[other] == labels[row]:
+                break
+            new = clauses[count]
+            for w in range(len(new)):
+                new[w] = difference(planes, row, other, w)
+            c = 0
+            while c < count and not is_subset(clauses[c], new):
+                c += 1
+            work += c + len(new)
+            if c < count:
+                # A clause that makes others redundant moves forward, to be met sooner next time.
+                for w in range(len(new)):
+                    clauses[c, w], clauses[c >> 1, w] = clauses[c >> 1, w], clauses[c, w]
+                continue
+            kept = 0
+            for c in range(count + 1):
+                if c == count or not is_subset(new, clauses[c]):
+                    copy(clauses[c], clauses[kept])
+                    kept += 1
+            count = kept
+            if count > MOST_CLAUSES:
+                return row, count, work
+        row += 1
+    return row, count, work

@@ -1,0 +1,189 @@
+"""The subset test. A set preserves the positive region exactly when it hits every clause.
+
+A clause is the set of attributes on which two rows differ that must be told apart. A pool holds
+either all the minimal clauses, and then answers alone, or those met so far: then a set that hits
+them all is tried on the rows, and a failure there teaches the pool its narrowest conflicts.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from acomtr.compiled import inline, kernel
+from acomtr.compiled.bits import (
+    NONE,
+    Bits,
+    Codes,
+    Ints,
+    bit,
+    fill,
+    has,
+    is_subset,
+    lowest,
+    pack,
+    unpack,
+    words_for,
+)
+from acomtr.roughset.rows import Rows, difference, distance, link_blocks
+
+LEARNT, WORK = range(2)  # places in a pool's tally
+
+_CAPACITY = 4096  # beyond this a new clause replaces the oldest, so memory and scans stay short
+_PARTNERS = 8  # the rivals of a row among which the nearest is sought
+_ROW_WORK = 6  # a unit of work is about one look at one clause
+
+
+class Pool(NamedTuple):
+    complete: bool  # a complete pool is never written to, so threads share it
+    clauses: Bits  # clause x attribute word
+    covers: Bits  # attribute x clause word: the clauses that the attribute hits
+    live: Bits  # the places that hold a clause
+    tally: Ints  # clauses learnt so far, and work spent on the rows
+    appetite: int  # the most clauses to learn from one failure
+    rows: Rows
+    chosen: Bits  # room for the set under test
+    pairs: Codes  # room for conflicts: a row, its nearest rival, and their distance
+
+    @staticmethod
+    def empty(rows: Rows, width: int, appetite: int = 16, capacity: int = _CAPACITY) -> "Pool":
+        # Weighing this many conflicts costs about as much as one pass over the rows.
+        pairs = np.empty((max(4 * appetite, len(rows.labels) // _PARTNERS), 3), np.int32)
+        return Pool(
+            False,
+            np.zeros((capacity, words_for(width)), np.uint64),
+            np.zeros((width, words_for(capacity)), np.uint64),
+            np.zeros(words_for(capacity), np.uint64),
+            np.zeros(2, np.int64),
+            appetite,
+            rows,
+            np.empty(words_for(width), np.uint64),
+            pairs,
+        )
+
+    @staticmethod
+    def of_all(clauses: Bits, rows: Rows, width: int) -> "Pool":
+        return Pool.empty(rows, width, capacity=0)._replace(
+            complete=True,
+            clauses=clauses,
+            covers=pack(unpack(clauses, width).T),
+            live=pack(np.ones(len(clauses), bool)),
+            tally=np.array([len(clauses), 0], np.int64),
+        )
+
+
+@inline
+def clause_words(pool: Pool) -> int:
+    """How many words of `live` and `covers` are in use."""
+    return min((pool.tally[LEARNT] + 63) >> 6, len(pool.live))
+
+
+@inline
+def missed_clause(pool: Pool, attributes: Ints) -> int:
+    """The place of a clause that the attributes miss, or -1 if they preserve the region."""
+    for k in range(clause_words(pool)):
+        missed = pool.live[k]
+        for i in range(len(attributes)):
+            missed &= ~pool.covers[attributes[i], k]
+        if missed:
+            return 64 * k + lowest(missed)
+    return -1 if pool.complete else ask_rows(pool, attributes)
+
+
+@kernel
+def preserves(pool: Pool, attributes: Ints) -> bool:
+    return missed_clause(pool, attributes) < 0
+
+
+@kernel
+def ask_rows(pool: Pool, attributes: Ints) -> int:
+    """Try a set on the rows. Learn from a failure, and return its narrowest clause's place."""
+    passed, conflicts = _link(pool, attributes, len(pool.pairs))
+    if not conflicts:
+        return -1
+    _pair_up(pool.rows, passed, pool.pairs)
+    pool.tally[WORK] += conflicts * _PARTNERS * _ROW_WORK
+    pairs, known = pool.pairs[:conflicts], pool.tally[LEARNT]
+    level = 0
+    while level < 1 << 30:  # through the distances that occur, in rising order
+        above = 1 << 30
+        for i in range(len(pairs)):
+            if pairs[i, 2] > level:
+                above = min(above, pairs[i, 2])
+            elif pairs[i, 2] == level and pool.tally[LEARNT] - known < pool.appetite:
+                _learn(pool, pairs[i, 0], pairs[i, 1], known)
+        level = above if pool.tally[LEARNT] - known < pool.appetite else 1 << 30
+    return known % len(pool.clauses)
+
+
+@kernel
+def learn_need_for(pool: Pool, attribute: int, others: Ints) -> bool:
+    """Learn a clause that the attribute hits and the others miss, if the rows hold one."""
+    planes, labels, _, previous, rival, _ = pool.rows
+    _link(pool, others, len(labels) + 1)
+    unlike = pool.rows.slots  # now free: the nearest earlier row of the block with another value
+    w, mask = attribute >> 6, bit(attribute)
+    for row in range(len(labels)):
+        before = previous[row]
+        same = before >= 0 and not difference(planes, row, before, w) & mask
+        unlike[row] = unlike[before] if same else before
+        if unlike[row] >= 0 and rival[row] >= 0:
+            # Two of these three rows differ in both the label and the attribute.
+            left, right = rival[row], unlike[row]
+            if difference(planes, row, left, w) & mask:
+                right = row
+            elif labels[row] != labels[right]:
+                left = row
+            _learn(pool, left, right, pool.tally[LEARNT])
+            return True
+    return False
+
+
+@inline
+def _link(pool: Pool, attributes: Ints, enough: int) -> tuple[int, int]:
+    fill(pool.chosen, NONE)
+    for i in range(len(attributes)):
+        pool.chosen[attributes[i] >> 6] |= bit(attributes[i])
+    passed, conflicts = link_blocks(pool.rows, pool.chosen, enough)
+    pool.tally[WORK] += passed * _ROW_WORK * min(len(pool.chosen), len(attributes) + 1)
+    return passed, conflicts
+
+
+@inline
+def _pair_up(rows: Rows, passed: int, pairs: Codes) -> None:
+    """Pair each row that has rivals with the most similar of its latest few."""
+    count = 0
+    for row in range(passed):
+        other = rows.rival[row]
+        if other < 0:
+            continue
+        pairs[count, 0], pairs[count, 2] = row, 1 << 30
+        for _ in range(_PARTNERS):
+            apart = distance(rows.planes, row, other)
+            if apart < pairs[count, 2]:
+                pairs[count, 1], pairs[count, 2] = other, apart
+            other = rows.previous[other]
+            if other >= 0 and rows.labels[other] == rows.labels[row]:
+                other = rows.rival[other]
+            if other < 0:
+                break
+        count += 1
+
+
+@inline
+def _learn(pool: Pool, row: int, other: int, since: int) -> None:
+    """Add two rows' clause, unless one that was learnt `since` makes it redundant."""
+    clause, capacity = pool.chosen, len(pool.clauses)
+    for w in range(len(clause)):
+        clause[w] = difference(pool.rows.planes, row, other, w)
+    for earlier in range(since, pool.tally[LEARNT]):
+        if is_subset(pool.clauses[earlier % capacity], clause):
+            return
+    place = pool.tally[LEARNT] % capacity
+    for a in range(len(pool.covers)):
+        kept = pool.covers[a, place >> 6] & ~bit(place)
+        pool.covers[a, place >> 6] = kept | bit(place) if has(clause, a) else kept
+    for w in range(len(clause)):
+        pool.clauses[place, w] = clause[w]
+    pool.live[place >> 6] |= bit(place)
+    pool.tally[LEARNT] += 1
+    pool.tally[WORK] += len(pool.covers)

@@ -1,0 +1,167 @@
+"""A table as rough set theory sees it: distinct rows, and which of them must be told apart."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
+from functools import cached_property
+from math import gcd
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acomtr.compiled import Watch
+from acomtr.compiled.bits import Codes, Ints, bitset
+from acomtr.roughset.blocks import Blocks, n_log_n
+from acomtr.roughset.clauses import minimal_clauses
+from acomtr.roughset.pool import Pool
+from acomtr.roughset.reduction import add_missing
+from acomtr.roughset.rows import Rows, bit_planes, block_numbers, link_blocks
+from acomtr.tables import Table
+
+T = TypeVar("T")
+
+LISTING_WORK = 600_000_000  # a second or two
+
+
+class Universe:
+    """Everything about a table that does not depend on prices. Threads may share one."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.width = len(table.attributes)
+        planes = bit_planes(table.codes)
+        everything = bitset(range(self.width), self.width)
+        twins = block_numbers(Rows.of(planes, table.classes), everything)
+        self.conflicting = _in_mixed_block(twins, table.classes)  # the rows that nothing decides
+        self.positive_region = table.rows - int(self.conflicting.sum())
+
+        # Rows count once. Twins with different decisions all stay, because entropy needs them.
+        self._outside = int(table.classes.max()) + 1
+        kinds = twins.astype(np.int64)
+        if self.conflicting.any():
+            kinds = kinds * self._outside + table.classes
+        _, firsts, copies = np.unique(kinds, return_index=True, return_counts=True)
+        self._kept = slice(None) if len(firsts) == table.rows == twins[-1] + 1 else firsts
+        self._planes, self._twins = planes[self._kept], twins[self._kept]
+        self._classes, self._copies = table.classes[self._kept], copies.astype(np.int32)
+        self._start_with(np.where(self.conflicting[self._kept], self._outside, self._classes))
+
+    def _start_with(self, labels: Codes) -> None:
+        """Two rows must be told apart exactly when their labels differ."""
+        self._labels = labels
+        self.trivial = bool(labels.min() == labels.max())  # the empty set is the reduct
+        self._all_clauses: Pool | None = None
+        self._listing_tried = 0
+        self._core: Ints | None = None
+        self._local = threading.local()
+
+    def per_thread(self, key: Hashable, make: Callable[[], T]) -> T:
+        """This thread's own copy of something that is worth keeping from trial to trial."""
+        kept: dict[Any, Any] = self._local.__dict__
+        if key not in kept:
+            kept[key] = make()
+        return kept[key]
+
+    @property
+    def rows(self) -> Rows:
+        return self.per_thread("rows", lambda: Rows.of(self._planes, self._labels))
+
+    def list_clauses(self, watch: Watch | None = None, work: int = LISTING_WORK) -> None:
+        """Find all minimal clauses if that is affordable. Subset tests then need no rows."""
+        if self._all_clauses is None and work > self._listing_tried:
+            clauses = minimal_clauses(self.rows, work, watch or Watch())
+            if clauses is not None:
+                self._all_clauses = Pool.of_all(clauses, self.rows, self.width)
+            self._listing_tried = work
+
+    def pool(self) -> Pool:
+        """All clauses if they are listed, else a new pool: no search depends on an earlier one."""
+        return self._all_clauses or Pool.empty(self.rows, self.width)
+
+    @property
+    def core(self) -> Ints:
+        if self._core is None:
+            path = np.empty(self.width, np.int64)
+            size = add_missing(self.pool(), path, 0, np.zeros(self.width, np.int64))
+            self._core = np.array(self.core_among(sorted(path[:size].tolist())), np.int64)
+        return self._core
+
+    def core_among(self, attributes: Sequence[int]) -> list[int]:
+        """Those attributes without which all the others do not preserve the positive region."""
+        everything = bitset(range(self.width), self.width)
+        return [
+            a
+            for a in attributes
+            if link_blocks(self.rows, everything ^ bitset([a], self.width), 1)[1]
+        ]
+
+    def block_numbers(self, attributes: Sequence[int] | Ints) -> Codes:
+        """The block of each distinct row."""
+        return block_numbers(self.rows, bitset(attributes, self.width))
+
+    def count_decided(self, attributes: Sequence[int] | Ints) -> int:
+        """The size of the attributes' positive region."""
+        mixed = _in_mixed_block(self.block_numbers(attributes), self._classes)
+        return int(self._copies[~mixed].sum())
+
+    def count_evidence(self, attributes: Sequence[int]) -> tuple[int, int, int]:
+        """The rows decided; those alone in their block; and those with a missing cell."""
+        numbers = self.block_numbers(attributes)
+        decided = ~_in_mixed_block(numbers, self._classes)
+        alone = int((np.bincount(numbers, self._copies) == 1).sum())
+        gaps = np.zeros(len(numbers), bool)
+        for a in attributes:
+            if self.table.missing[a] >= 0:
+                gaps |= self.table.codes[a, self._kept] == self.table.missing[a]
+        return int(self._copies[decided].sum()), alone, int(self._copies[decided & gaps].sum())
+
+    @cached_property
+    def columns(self) -> Codes:
+        """The codes of the distinct rows: attributes x rows."""
+        return np.ascontiguousarray(self.table.codes[:, self._kept])
+
+    def blocks(self, partitions: int = 3) -> Blocks:
+        """Room for some partitions of the distinct rows."""
+        return Blocks.of(self._classes, self._copies, self._n_log_n, self._values, partitions)
+
+    @cached_property
+    def _n_log_n(self) -> Ints:
+        return n_log_n(self.table.rows)
+
+    @cached_property
+    def _values(self) -> int:
+        return int(self.columns.max(initial=0)) + 1
+
+    @cached_property
+    def by_information(self) -> "Universe":
+        """The stricter view in which a set must keep the mutual information with the decision.
+
+        It does so exactly when it tells apart all rows whose decisions are distributed differently.
+        """
+        conflicting = np.flatnonzero(self._labels == self._outside)
+        if not len(conflicting):
+            return self
+        rows_of = defaultdict(list)
+        for row, twins in zip(conflicting.tolist(), self._twins[conflicting].tolist(), strict=True):
+            rows_of[twins].append(row)
+        labels = self._labels.copy()
+        classes, copies = self._classes.tolist(), self._copies.tolist()
+        numbers: dict[tuple, int] = {}
+        for rows in rows_of.values():
+            common = gcd(*(copies[row] for row in rows))
+            odds = tuple((classes[row], copies[row] // common) for row in rows)
+            labels[rows] = self._outside + numbers.setdefault(odds, len(numbers))
+        stricter = copy(self)
+        stricter._start_with(labels)
+        return stricter
+
+
+def _in_mixed_block(numbers: Codes, classes: Codes) -> NDArray[np.bool_]:
+    """Whether each row shares its block with a row of another decision."""
+    some_class = np.empty(len(numbers), np.int32)
+    some_class[numbers] = classes
+    mixed = np.zeros(len(numbers), bool)
+    mixed[numbers[some_class[numbers] != classes]] = True
+    return mixed[numbers]
