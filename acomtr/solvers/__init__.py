@@ -1,0 +1,17 @@
+"""One module for each family of algorithms, behind one contract."""
+
+from acomtr.compiled import Watch
+from acomtr.solvers.contract import WORK_LIMIT, Answer, Problem, Solver
+from acomtr.solvers.exact import optimum
+from acomtr.solvers.registry import BUILT_IN, make_solver
+
+__all__ = [
+    "BUILT_IN",
+    "WORK_LIMIT",
+    "Answer",
+    "Problem",
+    "Solver",
+    "Watch",
+    "make_solver",
+    "optimum",
+]

@@ -1,0 +1,57 @@
+"""What there is to buy, once free tests and shared costs are accounted for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from acomtr.compiled.bits import Ints
+from acomtr.tables import Prices
+
+FREE = -1
+
+
+class Items(NamedTuple):
+    """Each item has a price above 0, and they are sorted by it.
+
+    A group's shared part is an item, which brings the members that cost nothing beyond it. Its
+    other members are items that need it. What is free or required is no item: it is always taken,
+    so that no search branches on it.
+    """
+
+    prices: Ints
+    needs: Ints  # the item that must be bought first, or FREE
+    of_attribute: Ints  # the item that brings each attribute, or FREE
+    sunk: int  # the cost of the required tests
+    each_has_own_price: bool  # no attribute but a required one comes free, alone or with a group
+
+    @staticmethod
+    def of(prices: Prices, required: Sequence[int]) -> "Items":
+        width = len(prices.alone)
+        own = np.concatenate([prices.alone, np.zeros(len(prices.groups), np.int64)])
+        needs, source = np.full(len(own), FREE), np.arange(width)
+        for item, group in enumerate(prices.groups, width):
+            members = np.array(sorted(group.members))
+            own[members] -= group.shared
+            if group.members.isdisjoint(required):
+                own[item], needs[members] = group.shared, item
+                source[members[own[members] == 0]] = item
+        if required:
+            own[list(required)] = 0
+        order = own.argsort(kind="stable")[len(own) - np.count_nonzero(own) :]
+        place = np.full(len(own) + 1, FREE)  # the extra entry maps FREE to itself
+        place[order] = np.arange(len(order))
+        sunk = prices.total(required) if required else 0
+        priced = bool(np.count_nonzero(own[:width]) + len(required) == width)
+        return Items(own[order], place[needs[order]], place[source], sunk, priced)
+
+    def attributes(self, items: Sequence[int] | Ints) -> list[int]:
+        """Every attribute that one has with these items."""
+        bought = np.zeros(len(self.prices) + 1, bool)
+        bought[items] = bought[FREE] = True
+        return bought[self.of_attribute].nonzero()[0].tolist()
+
+    @property
+    def grain(self) -> int:
+        """The step between possible costs."""
+        return max(int(np.gcd.reduce(self.prices)), 1)

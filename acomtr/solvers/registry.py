@@ -1,0 +1,64 @@
+"""From an algorithm's name and parameters to its solver."""
+
+from collections.abc import Callable, Mapping
+from importlib.metadata import entry_points
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from acomtr.errors import InputError, suggest
+from acomtr.solvers.contract import Solver
+from acomtr.solvers.exact import Exact
+from acomtr.solvers.genetic import Elitist, Plain
+from acomtr.solvers.greedy import InformationGain, QuickReduct
+from acomtr.solvers.own import Own
+from acomtr.solvers.plus import Plus
+from acomtr.solvers.shortest import Jsaco, Rsfsaco
+from acomtr.solvers.three_stage import Centralized, Distributed
+
+ENTRY_POINTS = "acomtr.algorithms"
+BUILT_IN: dict[str, type[Solver]] = {
+    solver.name: solver
+    for solver in (
+        *(Exact, Centralized, Distributed, InformationGain, Plain, Elitist),
+        *(Rsfsaco, Jsaco, QuickReduct, Plus),
+    )
+}
+
+
+def make_solver(
+    algorithm: str | Callable[..., Any], parameters: Mapping[str, Any] | None = None
+) -> Solver:
+    """The solver for a built-in name, an installed entry point's name, or a plain function."""
+    parameters = dict(parameters or {})
+    if callable(algorithm):
+        named = getattr(algorithm, "func", algorithm)  # inside a partial
+        return Own.of(getattr(named, "__name__", type(named).__name__), algorithm, parameters)
+    if algorithm in BUILT_IN:
+        return _configure(BUILT_IN[algorithm], parameters)
+    installed = entry_points(group=ENTRY_POINTS)
+    if algorithm not in installed.names:
+        known = [*BUILT_IN, *sorted(installed.names)]
+        raise InputError(f"unknown algorithm '{algorithm}'. {suggest(algorithm, known)}")
+    try:
+        function = installed[algorithm].load()
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"algorithm '{algorithm}' is installed but broken: {error}") from error
+    return Own.of(algorithm, function, parameters)
+
+
+def _configure(solver: type[Solver], parameters: dict[str, Any]) -> Solver:
+    defaults = solver().settings()
+    for key, value in parameters.items():
+        if key not in defaults:
+            raise InputError(f"{solver.name} has no parameter '{key}'. {suggest(key, defaults)}")
+        if isinstance(value, np.generic | np.ndarray):
+            value = parameters[key] = value.tolist()
+        if isinstance(defaults[key], list) and not isinstance(value, list | tuple):
+            parameters[key] = [value]  # a competition of one
+    try:
+        return msgspec.convert(parameters, solver)
+    except msgspec.ValidationError as error:
+        fault, _, place = str(error).partition(" - at `$.")
+        raise InputError(f"{solver.name}, parameter '{place.rstrip('`')}': {fault}.") from None
