@@ -1,0 +1,108 @@
+"""Where chunks of trials run: on this machine's threads, or on a Dask cluster."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from acomtr.errors import InputError, need_extra
+from acomtr.experiments.bench import Bench, code_checksum
+from acomtr.experiments.rows import Chunk
+
+log = logging.getLogger("acomtr")
+
+MOST_JOBS = 1024
+CONNECT_SECONDS = 3
+
+
+class Outcome(NamedTuple):
+    chunk: Chunk
+    rows: pa.Table
+    seconds: float
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    benches: list[Any]  # for each dataset, what reaches a task as its Bench
+    capacity: Callable[[], int]  # how many tasks can run at once, which on a cluster changes
+
+    def start(self, chunk: Chunk) -> Future[Outcome]:
+        return self.executor.submit(_run, self.benches[chunk.cell.dataset], chunk)
+
+
+def hire(
+    benches: list[Bench], jobs: int | None, scheduler: str | None
+) -> AbstractContextManager[Workers]:
+    if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MOST_JOBS):
+        raise InputError(f"jobs: expected a whole number from 1 to {MOST_JOBS:,}.")
+    if scheduler is None:
+        return _threads(benches, jobs or _usable_cores())
+    if jobs is not None:
+        log.warning("The cluster's workers decide how many trials run at once; jobs is not used.")
+    return _cluster(benches, scheduler)
+
+
+def _run(bench: Bench, chunk: Chunk) -> Outcome:
+    if bench.experiment.code != code_checksum():
+        raise InputError("a worker has another version of acomtr. Install this one there.")
+    start = perf_counter()
+    rows = bench.run(bench.experiment.costs[chunk.cell.distribution], chunk.trials)
+    return Outcome(chunk, rows, perf_counter() - start)
+
+
+def _usable_cores() -> int:
+    # A batch system may allow this process only some of the machine's cores.
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _threads(benches: list[Bench], jobs: int) -> Iterator[Workers]:
+    executor = ThreadPoolExecutor(jobs, thread_name_prefix="acomtr")
+    try:
+        yield Workers(executor, benches, lambda: jobs)
+    finally:
+        for bench in benches:
+            bench.watch.stop()
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _cluster(benches: list[Bench], address: str) -> Iterator[Workers]:
+    need_extra("distributed", "dask", "A scheduler")
+    from distributed import KilledWorker
+    from distributed.comm import CommClosedError
+
+    with _connect(address) as client:
+        if not client.nthreads():
+            log.warning("Waiting for a worker. Start one with: dask worker %s", address)
+        # Sent as tasks, the benches stay with the scheduler, and so outlive any worker.
+        sent = [client.submit(_receive, bench, pure=False) for bench in benches]
+        try:
+            executor = client.get_executor(pure=False)
+            yield Workers(executor, sent, lambda: sum(client.nthreads().values()))
+        except (CancelledError, CommClosedError, KilledWorker):
+            raise InputError(
+                f"the cluster at {address} failed. Finished trials are saved; "
+                "the same command resumes, with or without a scheduler."
+            ) from None
+
+
+def _connect(address: str) -> Any:
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError):
+        raise InputError(
+            f"scheduler: no Dask scheduler answers at '{address}'. Start one with "
+            "'dask scheduler' and give the address that it prints, such as tcp://HOST:8786."
+        ) from None
+
+
+def _receive(bench: Bench) -> Bench:
+    return bench

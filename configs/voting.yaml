@@ -1,0 +1,12 @@
+# The Voting part of Table 5 in Xu, Zhao, Min and Zhu (2013).
+# Every algorithm's defaults are that paper's settings, with the competition approach.
+datasets: [voting]
+costs: [uniform, normal, pareto]
+trials: 1000
+seed: 0
+algorithms:
+  - info-gain
+  - ga-1
+  - ga-2
+  - aco-centralized
+  - aco-distributed
