@@ -1,0 +1,23 @@
+"""A report in Markdown, as GitHub reads it."""
+
+import re
+
+from tabulate import tabulate
+
+from acomtr.reports.document import Document, Grid
+
+
+def as_markdown(document: Document) -> str:
+    blocks = [f"## {_escape(document.heading)}", f"{_escape(document.summary)}."]
+    for grid in document.grids:
+        blocks += [f"### {_escape(grid.title)}", _table(grid)]
+    return "\n\n".join([*blocks, *map(_escape, document.notes)])
+
+
+def _table(grid: Grid) -> str:
+    headers, *rows = (list(map(_escape, row)) for row in [grid.headers, *grid.rows])
+    return tabulate(rows, headers, "pipe", disable_numparse=True, colalign=grid.alignment)
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|$&~#]", r"\\\g<0>", " ".join(text.split()))

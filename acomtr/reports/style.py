@@ -1,0 +1,60 @@
+"""The look of every figure: readable in print, in grey, and by the colour-blind."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from acomtr.atomic import atomic_write
+
+# Okabe and Ito's colours. Colour never stands alone: a marker, a dash or a hatch goes with it.
+COLOURS = ["#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#F0E442", "#999999"]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
+DASHES = ["-", "--", "-.", ":"]
+HATCHES = ["", "////", "....", "\\\\\\\\", "xxxx", "----", "||||"]
+INK, FAINT = "#222222", "#DDDDDD"
+
+_SETTINGS: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "axes.titley": 1.0,  # or else every drawing measures all the labels to place the title
+    "figure.titlesize": 11,
+    "font.size": 9,
+    "grid.color": FAINT,
+    "hatch.linewidth": 0.5,
+    "legend.frameon": False,
+    "savefig.dpi": 150,
+    "svg.hashsalt": "acomtr",
+    "text.parse_math": False,  # a name such as $x$ stays text
+    "text.usetex": False,
+}
+_UNDATED: dict[str, Any] = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save figures inside this block."""
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def save(figure: Figure, path: Path) -> None:
+    with atomic_write(path) as temporary:
+        figure.savefig(temporary, metadata=_UNDATED.get(path.suffix.lower()))
+
+
+def nth(options: list[str], index: int) -> str:
+    return options[index % len(options)]
+
+
+def brief(name: str, most: int = 30) -> str:
+    """A name on one line, with its middle left out if it is long."""
+    name = " ".join(name.split())
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
