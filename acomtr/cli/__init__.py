@@ -7,6 +7,10 @@ from typing import Any
 import click
 
 from acomtr import __version__
+from acomtr.cli.replay import replay
+from acomtr.cli.report import report
+from acomtr.cli.run import run
+from acomtr.cli.sweep import sweep
 from acomtr.errors import InputError
 
 
@@ -45,3 +49,9 @@ def main() -> None:
     notes = logging.getLogger("acomtr")
     notes.setLevel(logging.INFO)
     notes.handlers = [logging.StreamHandler()]
+
+
+main.add_command(run)
+main.add_command(sweep)
+main.add_command(report)
+main.add_command(replay)

@@ -1,0 +1,53 @@
+"""What `run` and `sweep` have in common: their options, and how they end."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from acomtr.experiments import Results
+
+_OPTIONS = [
+    click.option("--trials", type=click.IntRange(1), metavar="K", help="Cost vectors per cell."),
+    click.option(
+        "--seed", type=click.IntRange(0), metavar="S", help="Another seed gives other trials."
+    ),
+    click.option("--jobs", type=int, metavar="N", help="Threads to use.  [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster."),
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        default="results",
+        show_default=True,
+        metavar="DIR",
+        help="Where the experiment gets a folder of its own.",
+    ),
+]
+
+
+def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def conduct(experiment: Callable[..., "Results"], config: str | None, **options: Any) -> None:
+    """Run the experiment, print its tables and save its figures."""
+    from acomtr.reports import render
+
+    try:
+        results = experiment(config, **options)
+    except KeyboardInterrupt:
+        click.echo("Interrupted. Finished trials are saved; the same command resumes.", err=True)
+        sys.stdout.flush()
+        os._exit(130)  # an orderly exit would wait for threads that compile, or run a user's code
+    try:
+        click.echo(render(results))
+    finally:  # also when the reader of the tables, such as `head`, has left
+        from acomtr.reports.figures import save_figures
+
+        save_figures(results)

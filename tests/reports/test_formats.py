@@ -1,0 +1,150 @@
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import acomtr
+from acomtr.reports import render
+from acomtr.reports.cells import share
+from acomtr.shipped import DATA
+
+AWKWARD = ["=1+1", "a_b & 50%", "x|y", "$x$", "[1] \\x{^~#", "<b>*`é", "\u03b1 表", "007"]
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    """A comparison and a sweep, in which everything has an awkward name."""
+    folder = tmp_path_factory.mktemp("awkward")
+    config = {
+        "name": "=A1 & $b_c$",
+        "datasets": [{"path": "zoo", "label": label} for label in AWKWARD[1:6]],
+        "costs": [{"name": "uniform", "label": "[u]"}, {"name": "unit", "label": "*1"}],
+        "algorithms": [{"name": "aco-distributed", "ants": 2, "label": each} for each in AWKWARD],
+        "trials": 3,
+    }
+    acomtr.run(config, out=folder)
+    acomtr.sweep(config, ants=[1, 2], out=folder)
+    return folder
+
+
+@pytest.fixture
+def run(tmp_path):
+    return lambda **config: acomtr.run({"trials": 3} | config, out=tmp_path)
+
+
+def test_json_and_csv_have_the_same_rows_and_csv_has_no_formula(command, out):
+    records = json.loads(command("report", out, "--format", "json").stdout)
+    lines = list(csv.DictReader(io.StringIO(command("report", out, "--format", "csv").stdout)))
+    assert len(records) == len(lines) == 5 * 2 * 8 * 3
+    assert {record["algorithm"] for record in records} == set(AWKWARD)
+    assert {line["algorithm"] for line in lines} == {"'=1+1", *AWKWARD[1:]}
+    assert {line["experiment"] for line in lines} == {"'=A1 & $b_c$"}
+    for record, line in zip(records, lines, strict=True):
+        assert float(line["aef"]) == record["aef"]
+        assert record["fof_low"] <= record["fof"] <= record["fof_high"]
+
+
+def test_markdown_keeps_names_in_their_cells(command, out):
+    markdown = command("report", out, "--format", "markdown").stdout
+    for name in (r"x\|y", r"a\_b \& 50%", r"\$x\$", r"\<b\>\*\`é", " 007 "):
+        assert name in markdown
+    tables = [block.splitlines() for block in markdown.split("\n\n") if block.startswith("|")]
+    widths = [{len(re.findall(r"(?<!\\)\|", line)) for line in table} for table in tables]
+    assert widths and all(len(each) == 1 for each in widths)
+
+
+@pytest.mark.skipif(shutil.which("pdflatex") is None, reason="needs pdflatex")
+def test_latex_compiles(command, out):
+    tables = command("report", out, "--format", "latex").stdout
+    assert r"a\_b \& 50\%" in tables and r"\$x\$" in tables
+    Path("tables.tex").write_text(tables, encoding="utf-8")
+    Path("paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{tables}\end{document}"
+    )
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "paper"], capture_output=True)
+    assert done.returncode == 0, done.stdout.decode(errors="replace")
+
+
+def test_text_fits_100_columns(command, out, run):
+    long = run(datasets=["mushroom"], algorithms=[{"name": "exact", "label": "word " * 19}, "ga-1"])
+    text = command("report", out, long.folder).stdout
+    assert max(map(len, text.splitlines())) <= 100
+    assert text.count("word") == 19 * 3 and all(name in text for name in AWKWARD)
+
+
+def test_published_numbers_stand_beside_ours_only_with_the_papers_settings(run):
+    results = run(
+        datasets=[
+            "mushroom",
+            "zoo",
+            {"path": DATA / "mushroom.csv", "as_is": True, "label": "copy"},
+            {"path": "mushroom", "ignore": 1, "label": "narrower"},
+        ],
+        costs=["normal", "uniform", {"name": "normal", "spread": 9, "label": "wide"}],
+        algorithms=[
+            "ga-1",
+            {"name": "aco-distributed", "ants": 100, "alpha": [1, 2, 3, 4], "label": "same"},
+            {"name": "aco-distributed", "ants": 99},
+        ],
+    )
+    shown = {
+        (row["dataset"], row["distribution"], row["algorithm"], row["published_fof"])
+        for row in json.loads(render(results, "json"))
+        if row["published_fof"] is not None
+    }
+    assert shown == {
+        (dataset, "normal", *pair)
+        for dataset in ("mushroom", "copy")
+        for pair in [("ga-1", 0.321), ("same", 0.966)]
+    }
+    text = render(results)
+    assert re.search(r"ga-1 \(r\) .* 0\.321\n", text)
+    assert "a reconstruction" in text and "fitted" in text
+
+
+def test_unit_costs_show_sizes_beside_the_minimum(run):
+    walk = {"name": "aco-distributed", "ants": 1, "alpha": 1}
+    results = run(datasets=["zoo"], costs=["unit"], algorithms=[walk], trials=30)
+    counts = results.trials()["attributes"].map(len).value_counts().sort_index()
+    sizes = ", ".join(f"{size} ({count})" for size, count in counts.items())
+    assert len(counts) > 1
+    assert re.search(rf"zoo +aco-distributed +{re.escape(sizes)} +5 ", render(results))
+
+
+def test_a_sweep_has_a_row_for_each_number_of_ants(tmp_path):
+    results = acomtr.sweep(
+        {"datasets": "zoo", "costs": "normal", "algorithms": "aco-distributed"},
+        ants=[1, 50],
+        trials=100,
+        out=tmp_path,
+    )
+    text, (few, many) = render(results), results.records()
+    for row in (few, many):
+        assert (
+            f" {row['ants']}  {row['fof']:.2f} ({row['fof_low']:.2f}-{row['fof_high']:.2f})" in text
+        )
+    costs = results.trials().pivot(index="trial", columns="ants", values="cost")
+    cheaper, dearer = (costs[50] < costs[1]).sum(), (costs[50] > costs[1]).sum()
+    assert re.search(rf"zoo +normal +{cheaper} +{dearer} +<0\.001", text)
+
+
+def test_rounding_never_claims_always_or_never():
+    assert list(map(share, [0, 0.0001, 0.9999, 1])) == ["0.000", "0.001", "0.999", "1.000"]
+
+
+def test_nothing_to_report_is_said(command):
+    for folder in ("absent", "."):
+        done = command("report", folder)
+        assert done.exit_code == 2 and "acomtr run" in done.stderr
+
+
+def test_report_waits_for_neither_numba_nor_matplotlib(out):
+    line = [sys.executable, "-X", "importtime", "-m", "acomtr", "report", out]
+    imports = subprocess.run(line, capture_output=True, text=True, check=True).stderr
+    assert {"tabulate", "numba", "matplotlib"}.intersection(imports.split()) == {"tabulate"}
