@@ -22,13 +22,14 @@ class Measurement:
 
     def cuts(self, classes: Classes, rows: NDArray[np.intp] | slice = slice(None)) -> list[float]:
         """The cuts that these rows alone call for."""
-        numbers = self.reading.keys[self.reading.index[rows]]
-        finite = np.isfinite(numbers)
-        ordered = np.sort(numbers[finite])
-        if not len(ordered):
+        numbers = self.reading.keys.take(self.reading.index[rows])
+        order = numbers.argsort() if self.method == "mdl" else None
+        numbers.sort()
+        finite = slice(numbers.searchsorted(-np.inf, "right"), numbers.searchsorted(np.inf))
+        if not len(ordered := numbers[finite]):
             return []
-        if self.method == "mdl":
-            cuts = _mdl_cuts(ordered, classes[rows][finite][np.argsort(numbers[finite])])
+        if order is not None:
+            cuts = _mdl_cuts(ordered, classes[rows][order[finite]])
         elif self.method == "width":
             cuts = np.linspace(ordered[0], ordered[-1], self.bins + 1)[1:-1].tolist()
         else:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from acomtr.tables.reading import Reading
+from acomtr.tables.sheet import BLANKS, Cells
 
 LEAST_ROWS = 20  # below this, ordinary columns are often all distinct
 NEARLY_DISTINCT = 0.9
@@ -14,45 +15,46 @@ _THING = (
     "account|case|client|customer|employee|encounter|invoice|member|order|participant|passenger"
     "|patient|person|record|respondent|row|sample|serial|specimen|student|subject|user"
 )
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\s_.:-]+")
 _ID_NAME = re.compile(
     rf"(.* )?(id|uuid|guid|identifier|mrn|ssn)( ?(no|nr|number|[0-9]+))?|id .*"
     rf"|({_THING})( code)? ?(id|no|nr|num|number|#|name)|#|unnamed 0|{ROW_LABELS}"
 )
 
 
-def has_id_name(name: str) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\s_.:-]+", " ", name).strip().lower()
-    return _ID_NAME.fullmatch(words) is not None
-
-
-def identifier_by_name(name: str, reading: Reading) -> str | None:
+def identifier_by_name(cells: Cells) -> str | None:
     """Why the column's name marks it as an identifier, if it does."""
-    distinct, rows = len(reading.levels), len(reading.index)
+    if not _has_id_name(cells.name):
+        return None
+    distinct, rows = len(cells.first_texts().difference(BLANKS)), len(cells.index)
     # A yes or no, such as `has_id`, identifies nobody.
-    if distinct > 2 and (rows >= LEAST_ROWS or distinct == rows) and has_id_name(name):
-        return "its name marks it as an identifier"
-    return None
+    telling = distinct > 2 and (rows >= LEAST_ROWS or distinct == rows)
+    return "its name marks it as an identifier" if telling else None
 
 
 def identifier_by_values(reading: Reading) -> str | None:
     """Why the column's values mark it as an identifier, if they do."""
-    distinct = len(reading.levels)
-    if distinct < NEARLY_DISTINCT * LEAST_ROWS:
+    if len(reading.known) < NEARLY_DISTINCT * LEAST_ROWS or not reading.is_whole():
         return None
-    cells = len(reading.index) - reading.missing_cells()
+    distinct, cells = len(reading.levels), len(reading.index) - reading.missing_cells()
     if cells < LEAST_ROWS or distinct < NEARLY_DISTINCT * cells:
         return None
     share = f"{distinct:,} different values in {cells:,} rows"
     if not reading.numeric:
         return f"it looks like an identifier ({share})"
-    if reading.is_whole() and _counts_rows(reading.levels, repeats=cells - distinct):
+    if _counts_rows(reading.levels, repeats=cells - distinct):
         return f"it looks like a running number ({share})"
     return None
 
 
+def _has_id_name(name: str) -> bool:
+    words = _WORD_BREAK.sub(" ", name).strip().lower()
+    return _ID_NAME.fullmatch(words) is not None
+
+
 def _counts_rows(levels: np.ndarray, repeats: int) -> bool:
     """Whether whole numbers are spaced too regularly to have been measured."""
-    steps = np.diff(levels)
+    steps = np.diff(levels[np.isfinite(levels)])
     usual = np.sort(steps)[len(steps) // 2]
     evenly_spaced = np.mean(np.abs(steps - usual) < usual / 2) >= 0.8
     # So many measurements in so narrow a range would have repeated about this often.

@@ -36,6 +36,7 @@ _WRITTEN_WITH = {
     for mark, other in (".,", ",.")
 }
 _CODE = r"^\s*[-+]?0[0-9]+\s*$"  # 01 is a label, not the number 1
+_THOUSANDS = re.compile(r"\s*-?(0|[1-9][0-9]{0,2}(\.[0-9]{3})?)\s*")
 _NOT_PLAIN = re.compile(rf"{_CODE}|_", re.MULTILINE)
 
 
@@ -52,9 +53,7 @@ class Amount(NamedTuple):
             return self.with_point or self.with_comma
         if mark:
             return self.with_point if mark == "." else self.with_comma
-        # A bare 1.234 is how programs write a fraction. 1,234 and 1.234 € could be either.
-        bare_fraction = "." in self.with_point and not self.unit
-        return self.with_point if bare_fraction or self.with_point == self.with_comma else None
+        return self.with_point if self.with_point == self.with_comma else None
 
 
 def read_amount(text: str) -> Amount | None:
@@ -89,20 +88,27 @@ def is_code(text: str) -> bool:
     return bool(re.match(_CODE, text)) or (text.isdecimal() and len(text) > 15)
 
 
+def may_have_thousands_points(values: list[Any]) -> bool:
+    """Whether 950 stands beside 1.200, with no number among them to show that this is 1.2."""
+    shapes = set()
+    for value in values:
+        if value not in NO_NUMBER:
+            if not (isinstance(value, str) and _THOUSANDS.fullmatch(value)):
+                return False
+            shapes.add("." in value)
+    return len(shapes) == 2
+
+
 def plain_numbers(values: Any, mark: str | None) -> NDArray[np.float64] | None:
     """All of a column's values at once, NaN where missing, if all are numbers as programs write.
 
     This is a shortcut: None only means that the values must be read one by one.
     """
+    if isinstance(values, np.ndarray):
+        return values.astype(np.float64, copy=False)
     with suppress(ValueError, TypeError, OverflowError):
-        if isinstance(values, list):
-            numbers = _listed(values, mark)
-        elif isinstance(values, np.ndarray):
-            numbers = values.astype(np.float64, copy=False)
-        else:
-            numbers = _from_arrow(values, mark)
-        fractional = isinstance(values, np.ndarray) and values.dtype.kind == "f"
-        if numbers is not None and (fractional or not (np.abs(numbers) >= EXACT_BELOW).any()):
+        numbers = (_listed if isinstance(values, list) else _from_arrow)(values, mark)
+        if numbers is not None and not (np.abs(numbers) >= EXACT_BELOW).any():
             return numbers
     return None
 
@@ -123,13 +129,17 @@ def _from_arrow(texts: Any, mark: str | None) -> NDArray[np.float64] | None:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if pc.any(pc.match_substring_regex(texts, _CODE + (r"|\." if mark == "," else ""))).as_py():
-        return None
     if mark == ",":
+        if pc.any(pc.match_substring(texts, ".")).as_py():
+            return None
         texts = pc.replace_substring(texts, ",", ".")
-    with suppress(ValueError):
-        texts.slice(0, 1000).cast(pa.float64())  # failing on all of them would take long
-        return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    texts = pc.utf8_trim_whitespace(texts)
-    texts = pc.if_else(pc.is_in(texts, pa.array(list(NO_NUMBER), texts.type)), None, texts)
-    return texts.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    try:
+        numbers = texts.cast(pa.float64())
+    except pa.ArrowInvalid:
+        texts = pc.utf8_trim_whitespace(texts)
+        texts = pc.if_else(pc.is_in(texts, pa.array(list(NO_NUMBER), texts.type)), None, texts)
+        numbers = texts.cast(pa.float64())
+    whole = texts.filter(pc.equal(numbers, pc.floor(numbers)))
+    if pc.any(pc.match_substring_regex(whole, _CODE)).as_py():
+        return None
+    return numbers.to_numpy(zero_copy_only=False)

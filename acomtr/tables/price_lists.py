@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     shared_cost: Any = None
     discounted: Any = None  # instead of the shared cost: the price once the group has been paid
     place: str = ""
+    points_are_decimal: bool = True  # not where 1.200 may be a spreadsheet's way to write 1200
 
 
 def entries_of_file(path: Path) -> list[Entry]:
@@ -115,15 +116,18 @@ def _find_price_header(rows: list[Row]) -> int:
 
 
 def _from_sheet(sheet: Sheet) -> list[Entry]:
-    columns = _price_columns(sheet)
-    entries = [
-        Entry(
-            **{role: sheet.columns[position].text(row) for role, position in columns.items()},
-            place=f"{sheet.place(row)}: ",
+    columns = {role: sheet.columns[position] for role, position in _price_columns(sheet).items()}
+    entries = []
+    for row in range(sheet.rows):
+        cells = {role: column.original(row) for role, column in columns.items()}
+        entry = _entry(cells.pop("attribute"), cells)._replace(
+            place=f"{sheet.place(row)}: ", points_are_decimal=sheet.decimal_mark == "."
         )
-        for row in range(sheet.rows)
-    ]
-    return [entry for entry in entries if entry.attribute or entry.cost]
+        if entry.attribute:
+            entries.append(entry)
+        elif cost := as_text(entry.cost):
+            raise InputError(f"{entry.place}'{cost}' has no name beside it. Name it or remove it.")
+    return entries
 
 
 def _price_columns(sheet: Sheet) -> dict[str, int]:

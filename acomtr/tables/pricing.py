@@ -139,11 +139,12 @@ class _Money:
         text = digits = as_text(value)
         subject = f"{entry.place}the {what} of '{entry.attribute}'"
         if isinstance(value, str) and (amount := read_amount(text)):
-            digits = amount.digits(self.mark) or ""
+            bare_point = entry.points_are_decimal and "." in text and not amount.unit
+            digits = amount.digits(self.mark or ("." if bare_point else None)) or ""
             if not digits:
                 raise InputError(
                     f"{subject}, {text}, could be {amount.with_point} or {amount.with_comma}. "
-                    "Write it as one of these, with no currency."
+                    "Remove the thousands separator, or add a last 0 to the decimals."
                 )
         try:
             number = Decimal(digits)
@@ -161,8 +162,8 @@ def _groups(tests: list[_Test], entries: list[Entry]) -> dict[str, tuple[Decimal
     """Each group's shared cost and members. The cost need only be written once for a group."""
     members = defaultdict(list)
     for position, test in enumerate(tests):
-        if fold(test.group):
-            members[fold(test.group)].append(position)
+        if test.group:
+            members[fold(test.group).rstrip(".")].append(position)
     groups = {}
     for positions in members.values():
         name = tests[positions[0]].group
@@ -177,7 +178,7 @@ def _groups(tests: list[_Test], entries: list[Entry]) -> dict[str, tuple[Decimal
                     f"{entry.place}'{entry.attribute}' costs {tests[position].cost} and cannot "
                     f"share {stated[0]}. Its cost is its price alone, with the shared part in it."
                 )
-        if stated[0]:
+        if stated[0] and len(positions) > 1:
             groups[name] = stated[0], frozenset(positions)
     return groups
 

@@ -3,16 +3,25 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from acomtr.errors import InputError, abridge
-from acomtr.tables.numbers import NO_NUMBER, is_code, plain_numbers, read_amount, shown_mark
+from acomtr.tables.numbers import (
+    NO_NUMBER,
+    is_code,
+    may_have_thousands_points,
+    plain_numbers,
+    read_amount,
+    shown_mark,
+)
 from acomtr.tables.sheet import BLANKS, Cells, Index, Sheet, compact
 
 MOST_NOMINAL_NUMBERS = 20
+BLOCK = 2**15  # rows at a time, so that temporary arrays stay in the cache
 _WORD = re.compile(r"[^\W\d_]{3}|^no$", re.IGNORECASE)  # shorter codes may differ in case alone
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 
@@ -29,28 +38,39 @@ class Reading:
     def __post_init__(self) -> None:
         self.gaps = np.isnan(self.keys)
         self.has_gaps = bool(self.gaps.any())
-        ordered = np.sort(self.keys[~self.gaps] if self.has_gaps else self.keys)
-        self.levels = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+        self.known = self.keys[~self.gaps] if self.has_gaps else self.keys
+
+    @cached_property
+    def levels(self) -> NDArray[np.float64]:
+        """The distinct keys in order. A long measurement is recognised without them."""
+        ordered = np.sort(self.known)
+        return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
     def missing_cells(self) -> int:
-        return np.count_nonzero(self.gaps[self.index]) if self.has_gaps else 0
+        return int(np.count_nonzero(self.gaps[self.index])) if self.has_gaps else 0
 
     def is_whole(self) -> bool:
-        return all((part == np.floor(part)).all() for part in (self.levels[:50], self.levels[50:]))
+        first = all(key == key // 1 for key in self.known[:5].tolist())
+        return first and bool((self.known == np.floor(self.known)).all())
 
     def is_measurement(self, bins: int) -> bool:
-        if not self.numeric or len(self.levels) <= min(bins, MOST_NOMINAL_NUMBERS):
+        if not self.numeric or len(self.known) <= min(bins, MOST_NOMINAL_NUMBERS):
             return False
-        return len(self.levels) > MOST_NOMINAL_NUMBERS or not self.is_whole()
+        if len(set(self.known[:50].tolist())) > MOST_NOMINAL_NUMBERS:
+            return True
+        distinct = len(self.levels)
+        return distinct > MOST_NOMINAL_NUMBERS or (distinct > bins and not self.is_whole())
 
-    def codes(self, cuts: list[float] | None = None) -> tuple[NDArray[np.int32], int]:
-        """The code of each key, by rank or by interval (a, b], and the code for missing."""
+    def encode(self, cuts: list[float] | None, out: NDArray[np.int32]) -> int:
+        """Write each row's rank, or its interval (a, b], and return the code for missing or -1."""
         edges = self.levels if cuts is None else np.array(cuts)
-        codes = edges.searchsorted(self.keys).astype(np.int32)
-        if not self.has_gaps:
-            return codes, -1
-        codes[self.gaps] = missing = len(edges) + (cuts is not None)
-        return codes, missing
+        codes, missing = _count_below(edges, self.keys), -1
+        if self.has_gaps:
+            codes[self.gaps] = missing = len(edges) + (cuts is not None)
+        for start in range(0, len(out), BLOCK):
+            part = slice(start, start + BLOCK)
+            codes.take(self.index[part], out=out[part], mode="clip")
+        return missing
 
     def take(self, rows: Index) -> Self:
         used, index = compact(self.index[rows], len(self.keys))
@@ -59,13 +79,14 @@ class Reading:
 
 def read_column(cells: Cells, sheet: Sheet) -> Reading:
     """Numbers if every cell is a number or stands for a missing one, and otherwise words."""
-    numbers = plain_numbers(cells.values, sheet.decimal_mark)
+    doubtful = sheet.decimal_mark is None and may_have_thousands_points(cells.some(0, 1000))
+    numbers = None if doubtful else plain_numbers(cells.values, sheet.decimal_mark)
     if numbers is None and all(map(_may_be_number, cells.texts)):
         numbers, strays = read_numbers(cells, sheet)
         numbers = None if strays.any() else numbers
     if numbers is not None:
         reading = Reading(numbers, cells.index, numeric=True)
-        if len(reading.levels):
+        if len(reading.known):
             return reading
     return _read_words(cells)
 
@@ -97,11 +118,17 @@ def read_numbers(
                 raise InputError(
                     f"{sheet.place(cells.first_row(place))}: '{text}' in column '{cells.name}' "
                     f"could be {amount.with_point} or {amount.with_comma}. "
-                    "Write the column without thousands separators, with a decimal point."
+                    "Remove any thousands separators, or add a last 0 to the decimals."
                 )
             numbers[place] = float(digits)
     missing = np.array([text in NO_NUMBER for text in cells.texts])
     return numbers, np.isnan(numbers) & ~missing
+
+
+def _count_below(edges: NDArray[np.float64], keys: NDArray[np.float64]) -> NDArray[np.int32]:
+    if len(edges) <= MOST_NOMINAL_NUMBERS and len(keys) > 1000:  # comparing beats searching
+        return (keys > edges[:, None]).sum(axis=0, dtype=np.uint8).astype(np.int32)
+    return edges.searchsorted(keys).astype(np.int32)
 
 
 def _may_be_number(text: str) -> bool:

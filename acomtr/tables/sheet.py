@@ -23,7 +23,7 @@ class Cells:
     """A column as its values and each row's place among them, so that work is per value."""
 
     name: str
-    values: Any  # a list, or a NumPy or Arrow array; each is used by a row, and few repeat
+    values: Any  # a list, NumPy floats or Arrow text; each is used by a row, and some may repeat
     index: Index
     nominal: bool = False  # the source declares that these are categories
 
@@ -37,11 +37,20 @@ class Cells:
         """The values as a person would type them."""
         return [as_text(value) for value in self.originals]
 
+    def some(self, start: int, count: int) -> list[Any]:
+        """A few of the values as Python objects, without converting the others."""
+        values = self.values[start : start + count]
+        return values if isinstance(values, list) else values.tolist()
+
+    def first_texts(self) -> set[str]:
+        """Enough of the values to judge the column by."""
+        return set(map(as_text, self.some(0, 1000)))
+
+    def original(self, row: int) -> Any:
+        return self.some(int(self.index[row]), 1)[0]
+
     def text(self, row: int) -> str:
-        """One cell, without converting the others."""
-        place = int(self.index[row])
-        value = self.values[place : place + 1]
-        return as_text((value if isinstance(value, list) else value.tolist())[0])
+        return as_text(self.original(row))
 
     def counts(self) -> NDArray[np.intp]:
         """How many rows have each value."""

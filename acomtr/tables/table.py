@@ -29,7 +29,6 @@ class Origin:
     """What a table was made from, for writing its values out and for cutting it afresh."""
 
     file: Path | None = None
-    names: tuple[str, ...] = ()  # of all the source's columns
     cells: dict[str, Cells] = field(default_factory=dict)  # of the attributes and the decision
     kinds: dict[str, Kind] = field(default_factory=dict)
     measurements: dict[str, Measurement] = field(default_factory=dict)  # cut from the data
@@ -72,8 +71,7 @@ class Table:
         for position, name in enumerate(self.attributes):
             if measurement := self.origin.measurements.get(name):
                 cuts[name] = measurement.cuts(self.classes, training)
-                by_value, missing[position] = measurement.reading.codes(cuts[name])
-                codes[position] = by_value[measurement.reading.index]
+                missing[position] = measurement.reading.encode(cuts[name], out=codes[position])
         recut = replace(self, missing=missing, cuts=cuts, origin=Origin(kinds=self.origin.kinds))
         first, second = (
             replace(recut, codes=codes.take(rows, axis=1), classes=self.classes[rows])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from acomtr.errors import InputError
 from acomtr.tables.identifiers import ROW_LABELS
@@ -17,7 +18,8 @@ _SAMPLE = 50  # rows enough to tell what a column holds
 
 def with_names(sheet: Sheet) -> Sheet:
     """The sheet with a name of its own for each column, less those with no name and no cells."""
-    columns, numbers = [], dict[str, int]()
+    columns: list[Cells] = []
+    numbers: dict[str, int] = {}
     for number, column in enumerate(sheet.columns, 1):
         if not column.name:
             if not column.text(0) and not any(column.texts):
@@ -50,29 +52,35 @@ def check_header(sheet: Sheet) -> None:
 
 def without_extra_rows(sheet: Sheet, decision: Cells) -> Sheet:
     """The sheet less a closing row of totals, and less the headers of files joined end to end."""
-    echoes = np.array([text == decision.name for text in decision.texts])[decision.index]
+    echoes = _echoes(decision)
     for row in np.flatnonzero(echoes).tolist():
         echoes[row] = all(column.text(row) == column.name for column in sheet.columns)
     sheet = sheet.without(echoes, "repeating the header")
-    labelled = next((column for column in sheet.columns if column.text(-1)), decision)
-    if _TOTAL.fullmatch(labelled.text(-1)) and labelled.texts.count(labelled.text(-1)) == 1:
-        last = labelled.index == labelled.index[-1]
-        return sheet.without(last, "of totals") if last.sum() == 1 else sheet
+    label = next((column for column in sheet.columns if column.text(-1)), decision)
+    last = label.index == label.index[-1]
+    if _TOTAL.fullmatch(label.text(-1)) and last.sum() == 1:
+        return sheet.without(last, "of totals")
     return sheet
 
 
 def _header_is_data(sheet: Sheet) -> bool:
-    if not all(read_amount(column.name) or column.name in column.texts for column in sheet.columns):
+    """Whether each name is a number, or occurs among its own column's values."""
+    if not all(read_amount(c.name) or c.name in c.first_texts() for c in sheet.columns):
         return False
-    if all(column.name in column.texts for column in sheet.columns) and sheet.rows > 1:
-        return not _ascending(sheet.names) and not _repeats_header(sheet)
-    return not _ascending(sheet.names) and len(sheet.columns) > 1
+    return len(sheet.columns) > 1 and not _ascending(sheet.names) and not _repeats_header(sheet)
 
 
 def _repeats_header(sheet: Sheet) -> bool:
-    """Joined files repeat their header now and then, where data repeats its values often."""
-    counts = {int(c.counts()[c.texts.index(c.name)]) for c in sheet.columns}
-    return len(counts) == 1 and not any(map(read_amount, sheet.names))
+    """In files joined end to end, the names occur in whole rows and nowhere else."""
+    if any(map(read_amount, sheet.names)):
+        return False
+    first, *others = map(_echoes, sheet.columns)
+    return all(np.array_equal(first, other) for other in others)
+
+
+def _echoes(column: Cells) -> NDArray[np.bool_]:
+    """Which rows hold the column's own name."""
+    return np.array([text == column.name for text in column.texts])[column.index]
 
 
 def _ascending(names: list[str]) -> bool:

@@ -61,7 +61,7 @@ def _write_delimited(columns: list[Cells], path: Path) -> None:
 
 
 def _write_workbook(columns: list[Cells], path: Path) -> None:
-    import xlsxwriter
+    import xlsxwriter  # type: ignore[import-untyped]
 
     if len(columns) > EXCEL_COLUMNS:
         raise InputError(f"Excel holds only {EXCEL_COLUMNS:,} columns. Write a .csv file instead.")

@@ -57,7 +57,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 def _check_quotes(cells: list[str], delimiter: str, line: int) -> None:
     """A cell may hold line breaks, but one that holds whole rows began with a stray quote."""
     for cell in cells:
-        if any(part.count(delimiter) >= max(len(cells) - 1, 1) for part in cell.splitlines()[1:]):
+        if any(part.count(delimiter) == max(len(cells) - 1, 1) for part in cell.splitlines()[1:]):
             raise _open_quote(line)
 
 

@@ -3,9 +3,16 @@
 import io
 import re
 import zipfile
+import zlib
 from dataclasses import replace
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from acomtr.errors import InputError, abridge
 from acomtr.tables import limits
@@ -19,20 +26,27 @@ def read_workbook(content: bytes, wanted: str | int | None, header: HeaderFinder
         _check_size(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = _visible_sheets(book) if wanted is None else [_named_sheet(book, wanted)]
-        filled = (sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height)
-        found = next(filled, None)
-        rows = found.to_python() if found else []
-    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        found = _first_table(book, names)
+        rows = found.to_python()
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
         raise InputError(
             f"it cannot be opened as a workbook ({error}). Save it again, with no password."
         ) from None
-    first_row = found.start[0] + 1 if found and found.start else 1
+    first_row = found.start[0] + 1 if found.start else 1
     sheet = gather(read_top(enumerate(rows, first_row), header, "row"), "row")
     notes = sheet.notes
-    if found and len(names) > 1:
+    if len(names) > 1:
         others = abridge(f"'{name}'" for name in names if name != found.name)
         notes = (f"Read the sheet '{found.name}'. --sheet chooses another: {others}.", *notes)
     return replace(sheet, notes=notes, decimal_mark=None)
+
+
+def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """The first of these sheets that can hold a table, which a cover or a line of notes cannot."""
+    for sheet in map(book.get_sheet_by_name, names):
+        if sheet.height > 1 and sheet.width > 1:
+            return sheet
+    return book.get_sheet_by_name(names[0]) if names else book.get_sheet_by_index(0)
 
 
 def _visible_sheets(book: CalamineWorkbook) -> list[str]:
