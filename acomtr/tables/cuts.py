@@ -31,7 +31,8 @@ class Measurement:
         if order is not None:
             cuts = _mdl_cuts(ordered, classes[rows][order[finite]])
         elif self.method == "width":
-            cuts = np.linspace(ordered[0], ordered[-1], self.bins + 1)[1:-1].tolist()
+            low, high = ordered.item(0), ordered.item(-1)
+            cuts = [low + (high - low) * k / self.bins for k in range(1, self.bins)]
         else:
             cuts = _quantiles(ordered, self.bins)
         return sorted({_tidy(cut, ordered) for cut in cuts if cut < ordered[-1]})

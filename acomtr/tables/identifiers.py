@@ -4,8 +4,10 @@ import re
 
 import numpy as np
 
+from acomtr.tables.numbers import NO_NUMBER, read_amount
 from acomtr.tables.reading import Reading
 from acomtr.tables.sheet import BLANKS, Cells
+from acomtr.tables.threads import LONG
 
 LEAST_ROWS = 20  # below this, ordinary columns are often all distinct
 NEARLY_DISTINCT = 0.9
@@ -32,6 +34,18 @@ def identifier_by_name(cells: Cells) -> str | None:
     return "its name marks it as an identifier" if telling else None
 
 
+def identifier_at_a_glance(cells: Cells) -> str | None:
+    """A long column of distinct text, such as timestamps, spotted without reading each value."""
+    rows = len(cells.index)
+    if rows < LONG or len(cells.values) < NEARLY_DISTINCT * rows:
+        return None
+    sample = cells.first_texts().difference(NO_NUMBER)
+    if len(sample) < 100 or any(map(read_amount, sample)):
+        return None
+    distinct = len({str(value).strip().lower() for value in cells.originals})
+    return _because("an identifier", distinct, rows) if distinct >= NEARLY_DISTINCT * rows else None
+
+
 def identifier_by_values(reading: Reading) -> str | None:
     """Why the column's values mark it as an identifier, if they do."""
     if len(reading.known) < NEARLY_DISTINCT * LEAST_ROWS or not reading.is_whole():
@@ -39,12 +53,15 @@ def identifier_by_values(reading: Reading) -> str | None:
     distinct, cells = len(reading.levels), len(reading.index) - reading.missing_cells()
     if cells < LEAST_ROWS or distinct < NEARLY_DISTINCT * cells:
         return None
-    share = f"{distinct:,} different values in {cells:,} rows"
     if not reading.numeric:
-        return f"it looks like an identifier ({share})"
+        return _because("an identifier", distinct, cells)
     if _counts_rows(reading.levels, repeats=cells - distinct):
-        return f"it looks like a running number ({share})"
+        return _because("a running number", distinct, cells)
     return None
+
+
+def _because(likeness: str, distinct: int, rows: int) -> str:
+    return f"it looks like {likeness} ({distinct:,} different values in {rows:,} rows)"
 
 
 def _has_id_name(name: str) -> bool:

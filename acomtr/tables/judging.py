@@ -7,7 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acomtr.errors import InputError
-from acomtr.tables.identifiers import identifier_by_name, identifier_by_values
+from acomtr.tables.identifiers import (
+    identifier_at_a_glance,
+    identifier_by_name,
+    identifier_by_values,
+)
 from acomtr.tables.numbers import is_code, read_amount
 from acomtr.tables.options import TableOptions
 from acomtr.tables.reading import Reading, read_as_written, read_column, read_numbers
@@ -41,7 +45,7 @@ class Judge:
             return "you asked to leave it out"
         trusted = self.options.as_is or position in roles.cuts or position in roles.keep
         suspect = not trusted and position != roles.decision
-        if suspect and (reason := identifier_by_name(cells)):
+        if suspect and (reason := identifier_by_name(cells) or identifier_at_a_glance(cells)):
             return reason
         reading = self.read(position)
         if suspect:
@@ -80,11 +84,10 @@ class Judge:
         numbers, strays = read_numbers(cells, self.sheet)
         counts = cells.counts()
         slips, numeric = counts[strays].sum(), counts[~np.isnan(numbers)].sum()
-        if (
-            (slips == 1 or numeric >= MOSTLY * (numeric + slips))
-            and Reading(numbers, cells.index, numeric=True).is_measurement(self.options.bins)
-            and not all(is_code(cells.texts[place]) for place in np.flatnonzero(strays))
-        ):
+        rest = Reading(numbers, cells.index, numeric=True)
+        codes = rest.is_whole() and all(is_code(cells.texts[i]) for i in np.flatnonzero(strays))
+        few = slips == 1 or numeric >= MOSTLY * (numeric + slips)
+        if few and not codes and rest.is_measurement(self.options.bins):
             raise self._stray(cells, strays, "it is a measurement", "name it with --keep")
 
     def _stray(self, cells: Cells, strays: NDArray[np.bool_], why: str, way: str) -> InputError:

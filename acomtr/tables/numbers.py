@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ _WRITTEN_WITH = {
 }
 _CODE = r"^\s*[-+]?0[0-9]+\s*$"  # 01 is a label, not the number 1
 _THOUSANDS = re.compile(r"\s*-?(0|[1-9][0-9]{0,2}(\.[0-9]{3})?)\s*")
+_NUMBER_TYPES = frozenset({str, int, float, Decimal, type(None)})
 _NOT_PLAIN = re.compile(rf"{_CODE}|_", re.MULTILINE)
 
 
@@ -83,6 +85,10 @@ def shown_mark(amounts: Iterable[Amount | None]) -> str | None:
     return next(iter(marks)) if len(marks) == 1 else None
 
 
+def is_currency(unit: str) -> bool:
+    return re.fullmatch(_CURRENCY, unit) is not None
+
+
 def is_code(text: str) -> bool:
     """Whether these are digits that a number would not keep apart from others."""
     return bool(re.match(_CODE, text)) or (text.isdecimal() and len(text) > 15)
@@ -114,7 +120,7 @@ def plain_numbers(values: Any, mark: str | None) -> NDArray[np.float64] | None:
 
 
 def _listed(values: list[Any], mark: str | None) -> NDArray[np.float64] | None:
-    if bool in set(map(type, values)):
+    if not _NUMBER_TYPES.issuperset(map(type, values)):
         return None
     written = "\n".join([value for value in values if isinstance(value, str)])
     if mark == ",":

@@ -39,11 +39,12 @@ def prepare(sheet: Sheet, options: TableOptions, name: str, file: Path | None) -
     tests = [column for column in kept if column is not decision]
     table = _coded(name, tests, decision, options)
     cells = {column.name: sheet.columns[column.position] for column in kept}
+    readings = {column.name: column.reading for column in kept}
     return replace(
         table,
         ignored=ignored,
         notes=(*sheet.notes, *_merging_notes(kept)),
-        origin=replace(table.origin, file=file, cells=cells),
+        origin=replace(table.origin, file=file, cells=cells, readings=readings),
     )
 
 

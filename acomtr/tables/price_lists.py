@@ -12,7 +12,7 @@ from acomtr.tables.names import fold
 from acomtr.tables.numbers import read_amount
 from acomtr.tables.options import TableOptions
 from acomtr.tables.readers import read_bundled, read_file, read_object
-from acomtr.tables.readers.files import decode, format_of, read_bytes
+from acomtr.tables.readers.files import format_of, read_text
 from acomtr.tables.readers.rows import Row, find_header
 from acomtr.tables.sheet import Sheet, as_text, blaming
 
@@ -176,7 +176,7 @@ def _from_turney(path: Path) -> list[Entry]:
 
 def _turney_lines(path: Path, declares_groups: bool = False) -> list[tuple[str, str, str]]:
     lines = []
-    for number, line in enumerate(decode(read_bytes(path)).splitlines(), 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         name, colon, value = map(as_text, line.partition("|")[0].rpartition(":"))  # | is a comment
         if colon:
             lines.append((f"line {number}: ", name, value.removesuffix(".")))

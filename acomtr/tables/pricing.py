@@ -12,7 +12,7 @@ import numpy as np
 from acomtr.errors import InputError, abridge, suggest
 from acomtr.tables.bundled import bundled_prices
 from acomtr.tables.names import Names, fold
-from acomtr.tables.numbers import EXACT_BELOW, read_amount, shown_mark
+from acomtr.tables.numbers import EXACT_BELOW, is_currency, read_amount, shown_mark
 from acomtr.tables.price_lists import Entry, entries_of_file, entries_of_object
 from acomtr.tables.prices import Group, Prices
 from acomtr.tables.sheet import as_text, blaming
@@ -50,9 +50,9 @@ def read_prices(costs: Any, table: Table) -> Prices:
 
 def _default_prices(table: Table) -> Prices:
     if file := bundled_prices(table.origin.file):
-        entries = [e for e in entries_of_file(file) if e.attribute in table.attributes]
-        if len(entries) == len(table.attributes):
-            note = f"Prices are those bundled with {table.name}, in Canadian dollars (Turney 1995)."
+        entries = [entry for entry in entries_of_file(file) if entry.attribute in table.attributes]
+        note = f"Prices are those bundled with {table.name}, in Canadian dollars (Turney 1995)."
+        with blaming("the bundled prices"):
             return _priced(entries, table, note)
     units = np.ones(len(table.attributes), np.int64)
     return Prices(units, notes=("No prices were given, so every test costs 1.",))
@@ -108,18 +108,19 @@ class _Money:
     """Reads amounts in the light of the whole list, which shows its decimal mark and currency."""
 
     def __init__(self, entries: list[Entry]) -> None:
-        written = {v for e in entries for v in (e.cost, e.shared_cost) if isinstance(v, str)}
-        amounts = [amount for text in written if (amount := read_amount(text.strip()))]
+        cells = [
+            cell for entry in entries for cell in (entry.cost, entry.shared_cost) if as_text(cell)
+        ]
+        amounts = [read_amount(as_text(cell)) for cell in cells if isinstance(cell, str)]
         self.mark = shown_mark(amounts)
-        units = sorted({amount.unit for amount in amounts if amount.unit})
+        units = {amount.unit for amount in amounts if amount}
+        if len(amounts) < len(cells):
+            units.add("")
+        if any(map(is_currency, units)):
+            units.discard("")  # a bare 3 goes with $2, though not with 2k
         if len(units) > 1:
-            raise InputError(f"it mixes the units {abridge(units)}. Give all prices in one.")
-        if (
-            units
-            and units[0].lower() in ("k", "m", "c", "ct", "¢")
-            and not all(a.unit for a in amounts)
-        ):
-            raise InputError(f"only some prices end in '{units[0]}'. Write them all out in full.")
+            listed = abridge(sorted(unit or "none" for unit in units))
+            raise InputError(f"it mixes the units {listed}. Write all prices in one.")
 
     def test(self, entry: Entry) -> _Test:
         cost = self._amount(entry.cost, entry, "price")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from acomtr.errors import InputError, abridge
+from acomtr.errors import InputError
 from acomtr.tables.names import Names, fold
 from acomtr.tables.options import TableOptions, several
 from acomtr.tables.sheet import Sheet
@@ -28,10 +28,10 @@ def assign_roles(sheet: Sheet, options: TableOptions) -> Roles:
     cuts = {names.position(name, "--cuts"): at for name, at in options.given_cuts.items()}
     candidates = [position for position in range(len(sheet.columns)) if position not in ignore]
     if len(candidates) < 2:
+        found = f"only '{names.names[candidates[0]][:60]}'" if candidates else "none"
+        remedy = "Ignore fewer." if ignore else "Separate columns with commas, semicolons or tabs."
         raise InputError(
-            "it needs a decision and at least one other column, but has only: "
-            f"{abridge(names.names[position] for position in candidates) or 'ignored ones'}. "
-            "Separate columns with commas, semicolons or tabs, and ignore fewer of them."
+            f"it needs a decision and at least one other column, but has {found}. {remedy}"
         )
     named = _named_decision(sheet, names, options, candidates)
     decision = candidates[-1] if named is None else named

@@ -73,7 +73,7 @@ class Sheet:
     columns: list[Cells]
     lines: Sequence[int] | Index  # where each row is in the source
     line_word: str = "row"  # what the source calls such a place
-    decimal_mark: str | None = "."  # None when the file does not show which it uses
+    decimal_mark: str | None = None  # of numbers written as text, where the source shows it
     decision: str | None = None  # where the source names one
     headless: bool = False
     declares_names: bool = False  # the names cannot be mistaken for a row, nor a row for them

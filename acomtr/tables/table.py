@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acomtr.tables.cuts import Measurement
+from acomtr.tables.reading import Reading
 from acomtr.tables.sheet import Cells
 
 Kind = Literal["nominal", "number", "measurement"]
@@ -30,6 +31,7 @@ class Origin:
 
     file: Path | None = None
     cells: dict[str, Cells] = field(default_factory=dict)  # of the attributes and the decision
+    readings: dict[str, Reading] = field(default_factory=dict)  # likewise
     kinds: dict[str, Kind] = field(default_factory=dict)
     measurements: dict[str, Measurement] = field(default_factory=dict)  # cut from the data
 

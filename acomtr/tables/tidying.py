@@ -57,10 +57,14 @@ def without_extra_rows(sheet: Sheet, decision: Cells) -> Sheet:
         echoes[row] = all(column.text(row) == column.name for column in sheet.columns)
     sheet = sheet.without(echoes, "repeating the header")
     label = next((column for column in sheet.columns if column.text(-1)), decision)
-    last = label.index == label.index[-1]
-    if _TOTAL.fullmatch(label.text(-1)) and last.sum() == 1:
-        return sheet.without(last, "of totals")
+    if _TOTAL.fullmatch(label.text(-1)) and _ends_oddly(label) and _ends_oddly(decision):
+        return sheet.without(np.arange(sheet.rows) == sheet.rows - 1, "of totals")
     return sheet
+
+
+def _ends_oddly(column: Cells) -> bool:
+    """Whether the last cell is empty or like no other, so that "total" is no ordinary value."""
+    return not column.text(-1) or np.count_nonzero(column.index == column.index[-1]) == 1
 
 
 def _header_is_data(sheet: Sheet) -> bool:

@@ -1,9 +1,12 @@
 """Writing a table back out, cut down to the chosen columns, with its original values."""
 
 import csv
+import io
+import math
 import os
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date, datetime, time, timedelta
+from dataclasses import replace
+from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +15,8 @@ import numpy as np
 from acomtr.atomic import atomic_write
 from acomtr.errors import InputError, suggest
 from acomtr.plain_text import csv_cell
-from acomtr.tables.numbers import plain_numbers
+from acomtr.tables.numbers import EXACT_BELOW, plain_numbers, read_amount
+from acomtr.tables.reading import Reading
 from acomtr.tables.sheet import BLANKS, Cells, as_text
 from acomtr.tables.table import Table
 
@@ -42,14 +46,30 @@ def check_output(table: Table, path: str | os.PathLike[str]) -> None:
 def write_reduced(table: Table, attributes: Sequence[str], path: str | os.PathLike[str]) -> None:
     """Write the table's rows, with these columns and the decision, in the suffix's format."""
     check_output(table, path)
-    cells = table.origin.cells
+    cells, readings = table.origin.cells, table.origin.readings
     if not cells:
         raise InputError(f"{table.name} has only codes. Load it from its source to write it out.")
     if unknown := [name for name in attributes if name not in cells or name == table.decision]:
         raise InputError(f"'{unknown[0]}' is no attribute. {suggest(unknown[0], table.attributes)}")
     with atomic_write(Path(path)) as temporary:
-        columns = [cells[name] for name in (*attributes, table.decision)]
+        columns = [
+            _with_points(cells[name], readings[name]) for name in (*attributes, table.decision)
+        ]
         _WRITERS[temporary.suffix.lower()](columns, temporary)
+
+
+def _with_points(cells: Cells, reading: Reading) -> Cells:
+    """Decimal commas become points: in the new file, 1,250 would be taken for 1250."""
+    if not reading.numeric or np.array_equal(
+        np.asarray(plain_numbers(cells.values, "."), float), reading.keys, equal_nan=True
+    ):
+        return cells
+    texts = cells.texts.copy()
+    for place, number in enumerate(reading.keys.tolist()):
+        amount = read_amount(texts[place])
+        if amount and (amount.with_point is None or float(amount.with_point) != number):
+            texts[place] = f"{amount.with_comma} {amount.unit}".strip()
+    return replace(cells, values=texts)
 
 
 def _write_delimited(columns: list[Cells], path: Path) -> None:
@@ -69,14 +89,17 @@ def _write_workbook(columns: list[Cells], path: Path) -> None:
         "constant_memory": True,
         "nan_inf_to_errors": True,
         "remove_timezone": True,
-        "default_date_format": "yyyy-mm-dd",
+        "default_date_format": "yyyy-mm-dd hh:mm:ss",
     }
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+    content = io.BytesIO()  # written in one piece, so that a full disk raises a plain OSError
+    with xlsxwriter.Workbook(content, options) as book:
         sheet = book.add_worksheet()
         sheet.add_write_handler(str, type(sheet).write_string)  # never a formula or a link
         sheet.write_row(0, 0, [column.name for column in columns])
         for number, row in enumerate(_rows(columns, list(map(_typed, columns))), 1):
-            sheet.write_row(number, 0, row)
+            if sheet.write_row(number, 0, row):
+                raise InputError(f"Row {number} does not fit in Excel. Write a .csv file instead.")
+    path.write_bytes(content.getbuffer())
 
 
 def _write_parquet(columns: list[Cells], path: Path) -> None:
@@ -90,12 +113,13 @@ def _write_parquet(columns: list[Cells], path: Path) -> None:
 def _typed(column: Cells) -> list[Any]:
     """The values, all of one type: numbers, truths or times where all are, and otherwise text."""
     numbers = plain_numbers(column.values, ".")
-    if numbers is not None and not column.nominal and not np.isnan(numbers).all():
-        whole = all(n.is_integer() and abs(n) < 2**53 for n in numbers[~np.isnan(numbers)].tolist())
-        return [None if n != n else int(n) if whole else n for n in numbers.tolist()]
+    if numbers is not None and not (gaps := np.isnan(numbers)).all():
+        known = numbers[~gaps]
+        kind = int if (known == known.round()).all() and abs(known).max() < EXACT_BELOW else float
+        return [None if math.isnan(number) else kind(number) for number in numbers.tolist()]
     present = [None if as_text(value) in BLANKS else value for value in column.originals]
     kinds = {type(value) for value in present if value is not None}
-    if len(kinds) == 1 and issubclass(kinds.pop(), (bool, int, date, datetime, time, timedelta)):
+    if len(kinds) == 1 and issubclass(kinds.pop(), (bool, date, time, timedelta)):
         return present
     return [text or None for text in column.texts]
 

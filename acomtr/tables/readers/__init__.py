@@ -7,7 +7,7 @@ from acomtr.errors import InputError
 from acomtr.tables.options import TableOptions
 from acomtr.tables.readers.arff import is_arff, read_arff
 from acomtr.tables.readers.delimited import read_delimited
-from acomtr.tables.readers.files import decode, format_of, read_bytes
+from acomtr.tables.readers.files import format_of, read_bytes, read_text
 from acomtr.tables.readers.rows import HeaderFinder, find_header
 from acomtr.tables.sheet import Sheet
 
@@ -29,7 +29,7 @@ def read_file(path: Path, options: TableOptions, header: HeaderFinder = find_hea
 
         _refuse_option("--no-header", options.no_header)
         return read_parquet(read_bytes(path))
-    text = decode(read_bytes(path))
+    text = read_text(path)
     if suffix == ".arff" or is_arff(text):
         _refuse_option("--no-header", options.no_header)
         return read_arff(text)

@@ -14,7 +14,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
 _TYPE = re.compile(r"numeric|real|integer|string|date", re.IGNORECASE)
 _CELL = re.compile(rf"\s*+((?:[0-9]++\s++)?(?:{_QUOTED})|(?!['\"])[^,]*+)\s*+(,|$)")
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s}}'\"])%)*+")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%]|(?<=[^\s}}'\"])%)*+")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 Lines = Iterator[tuple[int, str]]
@@ -52,7 +52,7 @@ def read_arff(text: str) -> Sheet:
             )
         columns = [column for column in columns if column.name in used]
     decision = outputs[-1] if outputs else None
-    return replace(sheet, columns=columns, decision=decision, declares_names=True)
+    return replace(sheet, columns=columns, decision=decision, declares_names=True, decimal_mark=".")
 
 
 def _lines(text: str) -> Lines:

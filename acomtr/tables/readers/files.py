@@ -1,13 +1,12 @@
-"""From a path to its bytes, and from bytes to text."""
+"""From a path to its bytes or its text, unpacked and within the limit."""
 
 import gzip
 import zlib
 from pathlib import Path
 
 from acomtr.errors import InputError
+from acomtr.plain_text import decode
 from acomtr.tables import limits
-
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def format_of(path: Path) -> str:
@@ -37,13 +36,11 @@ def _unpack(path: Path) -> bytes:
         return file.read()
 
 
-def decode(content: bytes) -> str:
-    import charset_normalizer
-
-    match = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=ENCODINGS).best()
-    if match is None or "\0" in str(match):
+def read_text(path: Path) -> str:
+    text = decode(read_bytes(path))
+    if text is None:
         raise InputError(
             "it holds binary data or NUL characters, not plain text. "
             "Save it as CSV in UTF-8, or give it the suffix of its format."
         )
-    return str(match)
+    return text

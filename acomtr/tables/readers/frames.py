@@ -37,17 +37,15 @@ def _cells(name: str, series: pd.Series, each_row: Index) -> Cells:
         return Cells(name, series.to_numpy(copy=True), each_row)
     try:
         index, distinct = pd.factorize(series.array)
-    except TypeError:
-        raise InputError(
-            f"column '{name}' holds lists or the like. Give each cell one value."
-        ) from None
-    values = [_plain(value) for value in distinct.tolist()]
+    except TypeError:  # cells such as lists, which count as their text
+        index, distinct = pd.factorize(series.map(str, na_action="ignore").array)
+    values = distinct.tolist()
+    if series.dtype == object:
+        values = [
+            value.item() if isinstance(value, np.number | np.bool_) else value for value in values
+        ]
     if (gaps := index < 0).any():
         index[gaps] = len(values)
         values.append(None)
     nominal = isinstance(series.dtype, pd.CategoricalDtype)
     return Cells(name, values, narrow(index, len(values)), nominal)
-
-
-def _plain(value: object) -> object:
-    return value.item() if isinstance(value, np.number | np.bool_) else value

@@ -35,8 +35,8 @@ def find_header(rows: list[Row]) -> int:
     widths = Counter(map(len, spans[len(spans) // 2 :]))
     width = max(widths, key=lambda cells: (widths[cells], cells))
     for position, span in enumerate(spans):
-        lacks_only_the_corner = len(span) >= max(width - 1, 2) and span[0] > 0
-        if len(span) >= width or len(span) > max(width / 2, 2) or lacks_only_the_corner:
+        lacks_one_name = len(span) == width - 1 > 1 and span[-1] >= len(span)
+        if len(span) >= width or len(span) > max(width / 2, 2) or lacks_one_name:
             return position
     return 0
 
@@ -46,6 +46,7 @@ def read_top(rows: Iterable[Row], header: HeaderFinder | None, line_word: str) -
     first = list(islice(rest, FIRST_ROWS))
     if not first:
         raise InputError("it is empty. Save the table again.")
+    limits.check_shape(1, max(len(cells) for _, cells in first))
     if header is None:
         width = max(_filled(cells)[-1] + 1 for _, cells in first if len(cells) == len(first[0][1]))
         return Top(numbered(width), 0, (), first, chain(first, rest))

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from dataclasses import replace
+from itertools import chain
 
 from python_calamine import (
     CalamineError,
@@ -38,15 +39,16 @@ def read_workbook(content: bytes, wanted: str | int | None, header: HeaderFinder
     if len(names) > 1:
         others = abridge(f"'{name}'" for name in names if name != found.name)
         notes = (f"Read the sheet '{found.name}'. --sheet chooses another: {others}.", *notes)
-    return replace(sheet, notes=notes, decimal_mark=None)
+    return replace(sheet, notes=notes)
 
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first of these sheets that can hold a table, which a cover or a line of notes cannot."""
-    for sheet in map(book.get_sheet_by_name, names):
-        if sheet.height > 1 and sheet.width > 1:
-            return sheet
-    return book.get_sheet_by_name(names[0]) if names else book.get_sheet_by_index(0)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    first = next(sheets, None)
+    if first is None:
+        raise InputError("it has no visible sheet. Name a hidden one with --sheet.")
+    return next((s for s in chain([first], sheets) if s.height > 1 and s.width > 1), first)
 
 
 def _visible_sheets(book: CalamineWorkbook) -> list[str]:
