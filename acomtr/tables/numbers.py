@@ -36,10 +36,10 @@ _WRITTEN_WITH = {
     )
     for mark, other in (".,", ",.")
 }
-_CODE = r"^\s*[-+]?0[0-9]+\s*$"  # 01 is a label, not the number 1
+_CODE = r"[ \t]*[-+]?0[0-9]+[ \t]*"  # 01 is a label, not the number 1
+_CODE_IN_LINES = re.compile(rf"\n{_CODE}\n")
 _THOUSANDS = re.compile(r"\s*-?(0|[1-9][0-9]{0,2}(\.[0-9]{3})?)\s*")
 _NUMBER_TYPES = frozenset({str, int, float, Decimal, type(None)})
-_NOT_PLAIN = re.compile(rf"{_CODE}|_", re.MULTILINE)
 
 
 class Amount(NamedTuple):
@@ -91,7 +91,7 @@ def is_currency(unit: str) -> bool:
 
 def is_code(text: str) -> bool:
     """Whether these are digits that a number would not keep apart from others."""
-    return bool(re.match(_CODE, text)) or (text.isdecimal() and len(text) > 15)
+    return bool(re.fullmatch(_CODE, text)) or (text.isdecimal() and float(text) >= EXACT_BELOW)
 
 
 def may_have_thousands_points(values: list[Any]) -> bool:
@@ -120,15 +120,21 @@ def plain_numbers(values: Any, mark: str | None) -> NDArray[np.float64] | None:
 
 
 def _listed(values: list[Any], mark: str | None) -> NDArray[np.float64] | None:
-    if not _NUMBER_TYPES.issuperset(map(type, values)):
+    types = set(map(type, values))
+    if not types <= _NUMBER_TYPES:
         return None
-    written = "\n".join([value for value in values if isinstance(value, str)])
+    written = "\n".join(values if types == {str} else [v for v in values if isinstance(v, str)])
+    if (
+        "_" in written
+        or _CODE_IN_LINES.search(f"\n{written}\n")
+        or (mark == "," and "." in written)
+    ):
+        return None
     if mark == ",":
-        if "." in written:
-            return None
         values = [v.replace(",", ".") if isinstance(v, str) else v for v in values]
-    numbers = np.array([None if value in NO_NUMBER else value for value in values], np.float64)
-    return None if _NOT_PLAIN.search(written) else numbers
+    if not NO_NUMBER.isdisjoint(values):
+        values = [None if value in NO_NUMBER else value for value in values]
+    return np.array(values, np.float64)
 
 
 def _from_arrow(texts: Any, mark: str | None) -> NDArray[np.float64] | None:
@@ -146,6 +152,6 @@ def _from_arrow(texts: Any, mark: str | None) -> NDArray[np.float64] | None:
         texts = pc.if_else(pc.is_in(texts, pa.array(list(NO_NUMBER), texts.type)), None, texts)
         numbers = texts.cast(pa.float64())
     whole = texts.filter(pc.equal(numbers, pc.floor(numbers)))
-    if pc.any(pc.match_substring_regex(whole, _CODE)).as_py():
+    if pc.any(pc.match_substring_regex(whole, f"^{_CODE}$")).as_py():
         return None
     return numbers.to_numpy(zero_copy_only=False)

@@ -30,7 +30,7 @@ class Cells:
     @cached_property
     def originals(self) -> list[Any]:
         """The values as Python objects."""
-        return self.values if isinstance(self.values, list) else self.values.tolist()
+        return _as_list(self.values)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -39,8 +39,7 @@ class Cells:
 
     def some(self, start: int, count: int) -> list[Any]:
         """A few of the values as Python objects, without converting the others."""
-        values = self.values[start : start + count]
-        return values if isinstance(values, list) else values.tolist()
+        return _as_list(self.values[start : start + count])
 
     def first_texts(self) -> set[str]:
         """Enough of the values to judge the column by."""
@@ -105,6 +104,12 @@ class Sheet:
             lines=np.asarray(self.lines)[rows],
             notes=(*self.notes, f"Dropped {where}."),
         )
+
+
+def _as_list(values: Any) -> list[Any]:
+    if isinstance(values, list):
+        return values
+    return values.tolist() if isinstance(values, np.ndarray) else values.to_pylist()
 
 
 def as_text(value: object) -> str:

@@ -107,7 +107,7 @@ def _cells(name: str, column: Any, each_row: Index) -> Cells:
     if pa.types.is_floating(kind):
         return Cells(name, column.to_numpy(), each_row)
     if _is_text(kind) and len(column) > FEW_VALUES and _hardly_repeats(column[:FEW_VALUES]):
-        return Cells(name, column.combine_chunks(), each_row)  # indexing would save nothing
+        return Cells(name, column, each_row)  # indexing would save nothing
     encoded = pc.dictionary_encode(column, null_encoding="encode").combine_chunks()
     values = encoded.dictionary
     index = narrow(np.asarray(np.from_dlpack(encoded.indices), np.int32), len(values))

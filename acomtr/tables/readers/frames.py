@@ -36,9 +36,9 @@ def _cells(name: str, series: pd.Series, each_row: Index) -> Cells:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind == "f":
         return Cells(name, series.to_numpy(copy=True), each_row)
     try:
-        index, distinct = pd.factorize(series.array)
+        index, distinct = series.array.factorize()
     except TypeError:  # cells such as lists, which count as their text
-        index, distinct = pd.factorize(series.map(str, na_action="ignore").array)
+        index, distinct = series.map(str, na_action="ignore").array.factorize()
     values = distinct.tolist()
     if series.dtype == object:
         values = [

@@ -31,6 +31,8 @@ class Top(NamedTuple):
 
 def find_header(rows: list[Row]) -> int:
     """The first row that spans the table. Titles and export details above it fill less of it."""
+    if len(_filled(rows[0][1])) == max(len(cells) for _, cells in rows):
+        return 0
     spans = [_filled(cells) for _, cells in rows]
     widths = Counter(map(len, spans[len(spans) // 2 :]))
     width = max(widths, key=lambda cells: (widths[cells], cells))
