@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from acomtr.errors import InputError, abridge
 from acomtr.tables.numbers import (
     NO_NUMBER,
+    Amount,
     is_code,
     may_have_thousands_points,
     plain_numbers,
@@ -105,7 +106,7 @@ def read_numbers(
     cells: Cells, sheet: Sheet, codes_too: bool = False
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Each value's number or NaN, and which values are neither a number nor missing."""
-    amounts = [read_amount(text) for text in cells.texts]
+    amounts = list(map(_amount, cells.originals, cells.texts))
     units = Counter(amount.unit for amount in amounts if amount)
     unit = max(units, key=units.__getitem__, default="")
     mark = shown_mark(amounts) or sheet.decimal_mark
@@ -123,6 +124,11 @@ def read_numbers(
             numbers[place] = float(digits)
     missing = np.array([text in NO_NUMBER for text in cells.texts])
     return numbers, np.isnan(numbers) & ~missing
+
+
+def _amount(original: object, text: str) -> Amount | None:
+    """A cell that is already a number has no decimal mark to be in doubt about."""
+    return Amount(text, text, "") if type(original) is float and text else read_amount(text)
 
 
 def _count_below(edges: NDArray[np.float64], keys: NDArray[np.float64]) -> NDArray[np.int32]:

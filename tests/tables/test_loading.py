@@ -128,6 +128,13 @@ def test_a_workbook_s_table_is_found_below_a_title_and_behind_a_cover(tmp_path):
         load(path, sheet="Dat")
 
 
+def test_a_workbook_may_mix_numbers_with_numbers_typed_as_text(tmp_path):
+    rows = {"A1": ["a", "b", "class"], "A2": [1.125, "1.200", "p"], "A3": ["2,5", "1.100", "q"]}
+    path = workbook(tmp_path / "t.xlsx", {"Data": rows | {"A4": ["n/a ", "1.300", "q"]}})
+
+    assert load(path, cuts={"a": 2, "b": 1150}).codes.tolist() == [[0, 1, 2], [1, 0, 1]]
+
+
 def test_bundled_tables_are_as_is_unless_they_have_measurements():
     tables = {name: load(name) for name in bundled_names()}
 

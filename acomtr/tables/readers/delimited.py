@@ -7,8 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from acomtr.errors import InputError
-from acomtr.tables.numbers import read_amount, shown_mark
-from acomtr.tables.readers.rows import HeaderFinder, Row, Top, gather, read_top
+from acomtr.tables.readers.rows import HeaderFinder, Row, gather, read_top
 from acomtr.tables.sheet import Sheet
 
 DELIMITERS = [",", ";", "\t", "|"]
@@ -24,7 +23,8 @@ def read_delimited(text: str, header: HeaderFinder | None, delimiter: str = "") 
         from acomtr.tables.readers.columnar import read_regular_csv
 
         sheet = read_regular_csv(text, delimiter, top)
-    return replace(sheet or gather(top, "line"), decimal_mark=_decimal_mark(top, delimiter))
+    mark = "." if delimiter == "," else top.decimal_mark()
+    return replace(sheet or gather(top, "line"), decimal_mark=mark)
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -65,10 +65,3 @@ def _open_quote(line: int) -> InputError:
     return InputError(
         f"line {line} has a cell that runs on and on. Close or remove the quote that opens it."
     )
-
-
-def _decimal_mark(top: Top, delimiter: str) -> str | None:
-    if delimiter == ",":
-        return "."
-    cells = {cell.strip() for _, row in top.sample for cell in row[:200]}
-    return shown_mark(map(read_amount, cells))

@@ -10,6 +10,7 @@ import numpy as np
 
 from acomtr.errors import InputError
 from acomtr.tables import limits
+from acomtr.tables.numbers import read_amount, shown_mark
 from acomtr.tables.sheet import Cells, Sheet, as_text, narrow
 
 Row = tuple[int, Sequence[Any]]  # its line number and its cells
@@ -27,6 +28,11 @@ class Top(NamedTuple):
     notes: tuple[str, ...]
     sample: list[Row]
     body: Iterator[Row]  # the sample and all below it
+
+    def decimal_mark(self) -> str | None:
+        """The one that the first numbers written as text show, if they show one."""
+        texts = {cell for _, cells in self.sample for cell in cells[:200] if isinstance(cell, str)}
+        return shown_mark(read_amount(text.strip()) for text in texts)
 
 
 def find_header(rows: list[Row]) -> int:

@@ -34,12 +34,13 @@ def read_workbook(content: bytes, wanted: str | int | None, header: HeaderFinder
             f"it cannot be opened as a workbook ({error}). Save it again, with no password."
         ) from None
     first_row = found.start[0] + 1 if found.start else 1
-    sheet = gather(read_top(enumerate(rows, first_row), header, "row"), "row")
+    top = read_top(enumerate(rows, first_row), header, "row")
+    sheet = gather(top, "row")
     notes = sheet.notes
     if len(names) > 1:
         others = abridge(f"'{name}'" for name in names if name != found.name)
         notes = (f"Read the sheet '{found.name}'. --sheet chooses another: {others}.", *notes)
-    return replace(sheet, notes=notes)
+    return replace(sheet, notes=notes, decimal_mark=top.decimal_mark())
 
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
