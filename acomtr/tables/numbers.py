@@ -57,6 +57,13 @@ class Amount(NamedTuple):
             return self.with_point if mark == "." else self.with_comma
         return self.with_point if self.with_point == self.with_comma else None
 
+    def doubt(self) -> str:
+        """The end of a message on a number that reads two ways."""
+        return (
+            f"could be {self.with_point} or {self.with_comma}. "
+            "Remove any thousands separators, or add a last 0 to the decimals."
+        )
+
 
 def read_amount(text: str) -> Amount | None:
     """The number that a text holds, or None if it holds anything else."""

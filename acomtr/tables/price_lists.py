@@ -1,8 +1,7 @@
 """Every form of price list becomes the same entries, still as they were written."""
 
-import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,30 +54,36 @@ def entries_of_file(path: Path) -> list[Entry]:
         return _from_sheet(read_file(path, TableOptions(), _find_price_header))
 
 
-def entries_of_object(costs: Any, attributes: tuple[str, ...]) -> list[Entry]:
+def entries_of_object(costs: Any, attributes: Sequence[str]) -> list[Entry]:
     """From a DataFrame, a mapping or Series by name, or a sequence in the table's order."""
     if hasattr(costs, "columns"):
         return _from_sheet(read_object(costs, TableOptions()))
-    if isinstance(costs, Mapping):
-        return [_entry(name, price) for name, price in costs.items()]
-    if hasattr(costs, "items") and (
-        list(costs.index) != list(range(len(costs)))
-        or set(attributes) == set(map(str, costs.index))
-    ):
-        return [_entry(name, price) for name, price in costs.items()]
-    if (
-        not isinstance(costs, Iterable)
-        or isinstance(costs, set | bytes)
-        or not getattr(costs, "ndim", 1)
-    ):
+    costs = by_name(costs, attributes)
+    if not hasattr(costs, "items"):
         raise InputError("give a file, a mapping from name to cost, or a cost for each attribute.")
+    return [_entry(name, price) for name, price in costs.items()]
+
+
+def by_name(costs: Any, names: Sequence[str]) -> Any:
+    """Prices that are given in order as a mapping from these names, and any others unchanged."""
+    if not _in_order(costs, names):
+        return costs
     prices = list(costs)
-    if len(prices) != len(attributes):
+    if len(prices) != len(names):
         raise InputError(
-            f"there are {len(prices):,} prices for {len(attributes):,} attributes "
-            f"({abridge(attributes)}). Give one for each, or a mapping from name to cost."
+            f"there are {len(prices):,} prices for {len(names):,} attributes "
+            f"({abridge(names)}). Give one for each, or a mapping from name to cost."
         )
-    return [Entry(name, price) for name, price in zip(attributes, prices, strict=True)]
+    return dict(zip(names, prices, strict=True))
+
+
+def _in_order(costs: Any, names: Sequence[str]) -> bool:
+    if isinstance(costs, Mapping | Set | str | bytes) or getattr(costs, "ndim", 1) != 1:
+        return False
+    if hasattr(costs, "items"):  # a Series goes by its labels, unless they merely count
+        labels = list(costs.index)
+        return labels == list(range(len(labels))) and set(map(str, labels)) != set(names)
+    return isinstance(costs, Iterable)
 
 
 def _from_document(content: object) -> list[Entry]:
@@ -161,7 +166,7 @@ def _from_turney(path: Path) -> list[Entry]:
         return [Entry(name, cost, place=place) for place, name, cost in _turney_lines(path)]
     beside = path.with_suffix(".GROUP" if path.suffix.isupper() else ".group")
     with blaming(beside.name):
-        lines = _turney_lines(beside, declares_groups=True) if os.path.lexists(beside) else []
+        lines = _turney_lines(beside, declares_groups=True) if beside.exists() else []
     groups = {fold(name): group for _, name, group in lines}
     entries = []
     for place, name, prices in _turney_lines(path):

@@ -116,11 +116,8 @@ def read_numbers(
             numbers[place] = float(text)
         elif amount and amount.unit == unit and (codes_too or not is_code(text)):
             if (digits := amount.digits(mark)) is None:
-                raise InputError(
-                    f"{sheet.place(cells.first_row(place))}: '{text}' in column '{cells.name}' "
-                    f"could be {amount.with_point} or {amount.with_comma}. "
-                    "Remove any thousands separators, or add a last 0 to the decimals."
-                )
+                where = sheet.place(cells.first_row(place))
+                raise InputError(f"{where}: '{text}' in column '{cells.name}' {amount.doubt()}")
             numbers[place] = float(digits)
     missing = np.array([text in NO_NUMBER for text in cells.texts])
     return numbers, np.isnan(numbers) & ~missing

@@ -12,7 +12,7 @@ from acomtr.tables.identifiers import ROW_LABELS
 from acomtr.tables.numbers import NO_NUMBER, read_amount
 from acomtr.tables.sheet import Cells, Sheet
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _SAMPLE = 50  # rows enough to tell what a column holds
 
 
@@ -57,7 +57,7 @@ def without_extra_rows(sheet: Sheet, decision: Cells) -> Sheet:
         echoes[row] = all(column.text(row) == column.name for column in sheet.columns)
     sheet = sheet.without(echoes, "repeating the header")
     label = next((column for column in sheet.columns if column.text(-1)), decision)
-    if _TOTAL.fullmatch(label.text(-1)) and _ends_oddly(label) and _ends_oddly(decision):
+    if TOTAL.fullmatch(label.text(-1)) and _ends_oddly(label) and _ends_oddly(decision):
         return sheet.without(np.arange(sheet.rows) == sheet.rows - 1, "of totals")
     return sheet
 

@@ -37,6 +37,7 @@ def test_what_is_written_reads_back_the_same(suffix, tmp_path, content):
     assert content(load(path)) == content(expected)
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # how pandas calls calamine
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
 def test_typed_formats_keep_numbers_as_numbers_and_text_as_text(suffix, file, tmp_path):
     path = tmp_path / f"out{suffix}"
