@@ -199,6 +199,21 @@ def test_a_file_that_is_not_what_its_suffix_says_is_refused(name, message, file)
         load(file("a,class\n1,p\n", name))
 
 
+@pytest.mark.parametrize("name", ["t.parquet", "t.xlsx"])
+def test_a_damaged_file_gives_a_table_or_a_refusal(name, tmp_path):
+    path, refusals = tmp_path / name, 0
+    PEOPLE.to_parquet(path) if name == "t.parquet" else PEOPLE.to_excel(path, engine="xlsxwriter")
+    sound = path.read_bytes()
+
+    for place in range(0, len(sound), 37):
+        path.write_bytes(sound[:place] + b"\xfe" + sound[place + 1 :])
+        try:
+            load(path)
+        except InputError:
+            refusals += 1
+    assert refusals > 20
+
+
 @pytest.mark.parametrize(
     ("limit", "message"),
     [("MOST_BYTES", "bytes"), ("MOST_CELLS", "cells"), ("MOST_COLUMNS", "3 col")],

@@ -1,5 +1,6 @@
 """Formats that Arrow reads a column at a time: Parquet, and large regular CSV files."""
 
+from json import JSONDecodeError
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,7 @@ FEW_VALUES = 1000  # up to here, a column's values are quicker to handle as a Py
 
 
 def read_parquet(content: bytes) -> Sheet:
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(pa.BufferReader(content))
-        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
-        table = file.read()
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"it is not a sound Parquet file ({error}). Write it again.") from None
-    # pandas stores its row labels as last columns, where the decision is looked for.
-    labels = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    table = table.drop_columns([label for label in labels if isinstance(label, str)])
+    table = _parquet_table(content)
     if not table.num_rows or not table.num_columns:
         raise InputError("it has no rows of data.")
     names, columns = list(map(as_text, table.column_names)), table.columns
@@ -38,6 +29,21 @@ def read_parquet(content: bytes) -> Sheet:
     for i in categories:
         cells[i].nominal = True
     return Sheet(cells, range(1, len(cells[0].index) + 1), declares_names=True)
+
+
+def _parquet_table(content: bytes) -> Any:
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(content))
+        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
+        table = file.read()
+        table.validate(full=True)
+        # pandas stores its row labels as last columns, where the decision is looked for.
+        labels = (table.schema.pandas_metadata or {}).get("index_columns", [])
+        return table.drop_columns([name for name in table.column_names if name in labels])
+    except (pa.ArrowException, OSError, UnicodeDecodeError, JSONDecodeError) as error:
+        raise InputError(f"it is not a sound Parquet file ({error}). Write it again.") from None
 
 
 def read_regular_csv(text: str, delimiter: str, top: Top) -> Sheet | None:

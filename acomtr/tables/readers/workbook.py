@@ -21,6 +21,17 @@ from acomtr.tables.names import Names
 from acomtr.tables.readers.rows import HeaderFinder, gather, read_top
 from acomtr.tables.sheet import Sheet
 
+# zipfile raises RuntimeError for a part that is encrypted, or packed in a way that it lacks.
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
+
 
 def read_workbook(content: bytes, wanted: str | int | None, header: HeaderFinder | None) -> Sheet:
     try:
@@ -29,7 +40,7 @@ def read_workbook(content: bytes, wanted: str | int | None, header: HeaderFinder
         names = _visible_sheets(book) if wanted is None else [_named_sheet(book, wanted)]
         found = _first_table(book, names)
         rows = found.to_python()
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+    except _DAMAGE as error:
         raise InputError(
             f"it cannot be opened as a workbook ({error}). Save it again, with no password."
         ) from None
