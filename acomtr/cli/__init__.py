@@ -7,9 +7,13 @@ from typing import Any
 import click
 
 from acomtr import __version__
+from acomtr.cli.frontier import frontier
+from acomtr.cli.inspect import inspect
+from acomtr.cli.reducts import reducts
 from acomtr.cli.replay import replay
 from acomtr.cli.report import report
 from acomtr.cli.run import run
+from acomtr.cli.solve import solve
 from acomtr.cli.sweep import sweep
 from acomtr.errors import InputError
 
@@ -51,7 +55,5 @@ def main() -> None:
     notes.handlers = [logging.StreamHandler()]
 
 
-main.add_command(run)
-main.add_command(sweep)
-main.add_command(report)
-main.add_command(replay)
+for command in (inspect, solve, reducts, frontier, run, sweep, report, replay):
+    main.add_command(command)

@@ -55,7 +55,7 @@ def reduct_batches(
     """
     width, fixed, watch = universe.width, len(required), watch or Watch()
     within = range(width) if within is None else within
-    levels = min(len(within), fixed + universe.table.rows) + 2
+    levels = fixed + min(len(within), universe.table.rows) + 2
     path, others = np.empty((2, levels), np.int64)
     unhit, once = np.empty((2, levels, words_for(MOST_CLAUSES)), np.uint64)
     allowed, untried = np.empty((2, levels, words_for(width)), np.uint64)

@@ -8,12 +8,11 @@ from acomtr.compiled.bits import unpack
 from acomtr.roughset import reduct_batches
 from acomtr.solvers import plus
 from acomtr.solvers.contract import UNLIMITED, Answer, Problem, Solver
-from acomtr.solvers.exact.ladder import Ladder
+from acomtr.solvers.exact.ladder import HARD, Ladder
 from acomtr.solvers.exact.tree import Tree
 from acomtr.solvers.heuristic import any_reduct, reduce
 
 _DIVE = 200_000  # work for a first try without a ceiling, which settles most small tables
-_HARD = 2_000_000  # a round that takes more is followed by a colony
 _TIE_WORK, _MOST_TIES = 20_000_000, 256
 
 
@@ -55,7 +54,7 @@ def _minimise(problem: Problem, tree: Tree) -> Answer:
     while ladder.floor < best.cost and tree.work < problem.work and not problem.watch.stopped:
         amounts = problem.prices.amount(best.cost), problem.prices.amount(ladder.floor)
         problem.watch.status = "best {:,}, lower bound {:,}".format(*amounts)
-        if ladder.last_work > _HARD:
+        if ladder.last_work > HARD:
             effort = min(ladder.last_work, (problem.work - tree.work) // 2)
             rival = plus.improve(replace(problem, seed=ladder.floor % 2**32), best, effort)
             best = min(best, rival, key=lambda answer: answer.cost)

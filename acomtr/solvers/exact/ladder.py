@@ -2,6 +2,8 @@
 
 from math import log
 
+HARD = 2_000_000  # after a round that takes more work, a heuristic gets a turn
+
 _GROWTH = 5  # how much more work each round should be than the last; repeats then cost a quarter
 _TRIFLING = 50_000  # work so small that its growth says nothing
 

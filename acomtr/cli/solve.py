@@ -1,0 +1,70 @@
+import json
+from typing import Any
+
+import click
+
+import acomtr
+from acomtr.cli import questions
+from acomtr.cli.table_options import table_options
+
+
+def _parse_parameters(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
+    try:
+        return {key: json.loads(value) for key, _, value in (each.partition("=") for each in given)}
+    except ValueError:
+        raise click.BadParameter("write it as in ants=200, alpha=[1,2] or prune=false.") from None
+
+
+@click.command()
+@questions.costs
+@click.option("--budget", type=float, metavar="AMOUNT", help="Decide the most rows for this much.")
+@click.option(
+    "--preserve", type=float, metavar="SHARE", help="Keep this share of the decided rows, 0 to 1."
+)
+@questions.require
+@questions.validate
+@click.option(
+    "--algorithm",
+    metavar="NAME",
+    default="exact",
+    show_default=True,
+    help="Or aco-plus, aco-centralized, aco-distributed, info-gain, ga-1, ga-2, rsfsaco, jsaco, "
+    "quickreduct, or an installed one.",
+)
+@click.option(
+    "--set",
+    "parameters",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_parse_parameters,
+    help="A parameter of the algorithm. Repeatable.",
+)
+@questions.time_limit
+@questions.seed
+@click.option("--output", metavar="FILE", help="Write the chosen columns and the decision here.")
+@questions.as_json
+@table_options
+def solve(table: str, output: str | None, as_json: bool, **options: Any) -> None:
+    """Find the cheapest set of tests, with a proof.
+
+    TABLE is a file or a bundled name. At the time limit or at Ctrl-C you get the best set so far
+    and a lower bound. Among sets of equal cost, the one with the fewest tests is taken, and then
+    the one with the earliest columns; of very many ties, only the first few hundred are compared.
+
+    \b
+    Examples:
+      acomtr solve heart-cleveland
+      acomtr solve patients.csv --costs prices.csv --output reduced.csv
+      acomtr solve heart-cleveland --budget 20 --validate
+    """
+    from acomtr.tables import TableOptions, check_output
+
+    loaded = acomtr.load(table, **{key: options.pop(key) for key in TableOptions.__struct_fields__})
+    if output:
+        check_output(loaded, output)
+    solution = acomtr.solve(loaded, **options)
+    questions.show(solution, as_json)
+    if output:
+        solution.write(output)
+        click.echo(f"Wrote {output}", err=True)
+    questions.end(solution)

@@ -1,0 +1,90 @@
+"""What a smaller budget loses. The frontier, a budget and a share of the rows are one search."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from acomtr.solvers.contract import UNLIMITED, WORK_LIMIT, Problem
+from acomtr.solvers.exact.cheapest import Exact
+from acomtr.solvers.exact.ladder import HARD, Ladder
+from acomtr.solvers.exact.neighbours import Neighbours
+from acomtr.solvers.exact.staircase import Staircase, Step
+from acomtr.solvers.exact.subsets import Subsets
+
+
+class TradeOffs(NamedTuple):
+    steps: list[Step]  # the frontier, or the one step that was asked for
+    proven: list[bool]  # for each step
+    floor: int  # every set that costs less has been searched
+
+
+def frontier(problem: Problem) -> TradeOffs:
+    """Every best trade-off, cheapest first. None is missing below the floor."""
+    search = _Search(problem)
+    floor = search.run()
+    steps = search.staircase.steps
+    proven = [step.cost < floor or step == search.proven_top for step in steps]
+    return TradeOffs([_trim(problem, step) for step in steps], proven, floor)
+
+
+def within_budget(problem: Problem, budget: int) -> TradeOffs:
+    """The cheapest set that decides the most rows for a budget, which covers what is required."""
+    search = _Search(problem)
+    ample = search.proven_top and search.proven_top.cost <= budget
+    floor = UNLIMITED if ample else search.run(budget=budget)
+    return TradeOffs([_trim(problem, search.staircase.within(budget))], [floor > budget], floor)
+
+
+def deciding(problem: Problem, needed: int) -> TradeOffs:
+    """The cheapest set that decides so many rows."""
+    search = _Search(problem)
+    floor = search.run(needed=needed) if needed else UNLIMITED
+    step = search.staircase.reaching(needed)
+    return TradeOffs([_trim(problem, step)], [floor >= step.cost], floor)
+
+
+class _Search:
+    """Rounds of exact search under rising ceilings, with local search between the hard ones."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        reduct = Exact().solve(replace(problem, work=WORK_LIMIT))
+        top = Step(reduct.cost, problem.universe.positive_region, reduct.attributes)
+        self.proven_top = top if reduct.optimal else None
+        self.subsets = Subsets(problem)
+        items = self.subsets.items
+        first = Step(items.sunk, self.subsets.free_rows, tuple(items.attributes([])))
+        self.staircase = Staircase(first)
+        self.staircase.offer(top)
+
+    def run(self, budget: int = UNLIMITED, needed: int = 0) -> int:
+        """Search until done or stopped, and return the cost below which all has been searched."""
+        problem, staircase, subsets = self.problem, self.staircase, self.subsets
+        neighbours = Neighbours(problem, staircase)
+        worth = staircase.worth(budget, needed)
+        grain = subsets.items.grain
+        ladder = Ladder(subsets.items.sunk + grain, int(worth[-1]), grain)
+        while ladder.floor <= worth[-1]:
+            problem.watch.status = f"proven below {problem.prices.amount(ladder.floor):,}"
+            ceiling, before = ladder.ceiling(int(worth[-1])), subsets.work
+            for decided, attributes in subsets.sets(ceiling, worth):
+                staircase.offer(Step(problem.prices.total(attributes), decided, tuple(attributes)))
+                worth[:] = staircase.worth(budget, needed)
+            if not subsets.finished:
+                return ladder.floor
+            ladder.climb(ceiling, subsets.work - before)
+            if ladder.last_work > HARD and ladder.floor <= worth[-1]:
+                focus = staircase.reaching(needed) if needed else staircase.within(budget)
+                neighbours.explore(2 * ladder.last_work, focus)
+                worth = staircase.worth(budget, needed)
+        return UNLIMITED
+
+
+def _trim(problem: Problem, step: Step) -> Step:
+    """Drop the attributes that came free and decide nothing more."""
+    kept = list(step.attributes)
+    for spare in reversed(step.attributes):
+        rest = [a for a in kept if a != spare]
+        free = spare not in problem.required and problem.prices.total(rest) == step.cost
+        if free and problem.universe.count_decided(rest) == step.decided:
+            kept = rest
+    return step._replace(attributes=tuple(kept))
