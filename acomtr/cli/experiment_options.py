@@ -1,10 +1,12 @@
 """What `run` and `sweep` have in common: their options, and how they end."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -35,12 +37,16 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def conduct(experiment: Callable[..., "Results"], config: str | None, **options: Any) -> None:
+def conduct(experiment: Callable[[], "Results"]) -> None:
     """Run the experiment, print its tables and save its figures."""
+    # Searching the libraries' objects for garbage, over and over and again at exit, would take a
+    # good part of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from acomtr.reports import render
 
     try:
-        results = experiment(config, **options)
+        results = experiment()
     except KeyboardInterrupt:
         click.echo("Interrupted. Finished trials are saved; the same command resumes.", err=True)
         sys.stdout.flush()

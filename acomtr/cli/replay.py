@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+import acomtr
+
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
@@ -29,10 +31,9 @@ def replay(folder: Path, trials: tuple[int, ...], as_json: bool, **options: Any)
 
     Exits with status 1 if any answer differs from the saved one.
     """
-    from acomtr import experiments
     from acomtr.reports.replayed import replayed_as_text
 
-    rows = experiments.replay(folder, trials, **options)
+    rows = acomtr.replay(folder, trials, **options)
     click.echo(rows.to_json(orient="records", indent=2) if as_json else replayed_as_text(rows))
     if not rows["same"].all():
         sys.exit(1)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import acomtr
 from acomtr.cli.experiment_options import conduct, experiment_options
 
 
@@ -17,6 +18,4 @@ def run(config: str, **options: Any) -> None:
     mushroom, rsfsaco or hard. Options override it. The tables are printed, and the trials and
     figures saved. If a run is stopped, the same command resumes it.
     """
-    from acomtr import experiments
-
-    conduct(experiments.run, config, **options)
+    conduct(lambda: acomtr.run(config, **options))

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import acomtr
 from acomtr.cli.experiment_options import conduct, experiment_options
 
 
@@ -23,6 +24,4 @@ def sweep(config: str | None, **options: Any) -> None:
     Varies `ants` in the algorithms of CONFIG that have it, and skips the others. With no CONFIG
     it makes Tables 3 and 4 of Xu, Zhao, Min and Zhu (2013).
     """
-    from acomtr import experiments
-
-    conduct(experiments.sweep, config, **options)
+    conduct(lambda: acomtr.sweep(config, **options))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,6 @@ from acomtr.reports.style import brief, nth
 
 SUFFIXES = (".png", ".pdf")
 WIDTH = 9.0  # inches
-_FOF_TICKS = [0, 0.25, 0.5, 0.75, 1]
 
 
 def save_figures(results: Results) -> list[Path]:
@@ -60,14 +60,16 @@ def ants_figure(measures: list[Measures]) -> Figure:
     """Figures 3 and 4: one algorithm's FOF against its ants, a panel for each distribution."""
     panels, datasets = by_distribution(measures), list(by_dataset(measures))
     columns = min(len(panels), 3)
+    floor = int(min(each.interval[0] for each in measures) * 10) / 10
     title = f"{brief(measures[0].algorithm.label, 60)}: FOF with its 95% interval"
-    figure, axes = _sheet(title, ceil(len(panels) / columns), columns, len(datasets), gap=0.18)
+    figure, axes = _sheet(title, ceil(len(panels) / columns), columns, len(datasets))
     for ax in axes[len(panels) :]:
         ax.remove()
     for ax, (distribution, panel) in zip(axes, panels.items(), strict=False):
         lines = [_line(ax, at, each) for at, each in enumerate(by_dataset(panel).values())]
         ax.set(title=f"{brief(distribution)} costs", xlabel="Ants")
-        ax.set(ylim=(0, 1.03), yticks=_FOF_TICKS)
+        ax.set_ylim(floor, 1 + 0.03 * (1 - floor))
+        ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
     axes[0].set_ylabel("FOF")
     _legend(figure, lines, datasets)
@@ -79,30 +81,29 @@ def measures_figure(comparison: Comparison) -> Figure:
     series = list(zip(*comparison.cells.values(), strict=True))
     names = [marked_label(each[0]) for each in series]
     shape = (3, 1) if len(comparison.cells) > 3 or len(names) > 6 else (1, 3)
-    figure, axes = _sheet(brief(comparison.title, 100), *shape, len(names), gap=0.25)
+    figure, axes = _sheet(brief(comparison.title, 100), *shape, len(names))
     titles = ["FOF (higher is better)", "MEF (lower is better)", "AEF (lower is better)"]
-    labels = [
-        brief(label, (110 // shape[1]) // len(comparison.cells) + 2) for label in comparison.cells
-    ]
+    room = 105 // shape[1] // len(comparison.cells) + 1  # letters on a line under a group of bars
+    labels = [fill(label, room, max_lines=3, placeholder="…") for label in comparison.cells]
     for ax, measure, title in zip(axes, ["fof", "mef", "aef"], titles, strict=True):
         bars = [_bars(ax, at, len(series), each, measure) for at, each in enumerate(series)]
         ax.set_title(title)
         ax.set_xticks(range(len(labels)), labels)
         ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
-        ax.set_ylim(bottom=0)
-    axes[0].set(ylim=(0, 1.03), yticks=_FOF_TICKS)
+        ax.set(xlim=(-0.55, len(labels) - 0.45), ylim=(0, None))
+    axes[0].set(ylim=(0, 1.03), yticks=[0, 0.25, 0.5, 0.75, 1])
     _legend(figure, bars, names)
     _footnote(figure, [each for cell in series for each in cell])
     return figure
 
 
-def _sheet(title: str, rows: int, columns: int, keys: int, gap: float) -> tuple[Figure, list[Axes]]:
+def _sheet(title: str, rows: int, columns: int, keys: int) -> tuple[Figure, list[Axes]]:
     """Panels above room for a legend. Fixed margins draw several times faster than fitted ones."""
-    top, bottom = 0.65, 0.75 + 0.2 * ceil(keys / 3)
-    height = top + 2.2 * rows + 0.7 * (rows - 1) + bottom
+    top, bottom = 0.65, 0.8 + 0.2 * ceil(keys / 3)
+    height = top + 2.2 * rows + 0.8 * (rows - 1) + bottom
     figure = Figure((WIDTH, height))
     figure.suptitle(title, y=1 - 0.12 / height)
-    figure.subplots_adjust(0.075, bottom / height, 0.985, 1 - top / height, gap, 0.7 / 2.2)
+    figure.subplots_adjust(0.075, bottom / height, 0.985, 1 - top / height, 0.25, 0.8 / 2.2)
     axes = list(figure.subplots(rows, columns, squeeze=False).flat)
     for ax in axes:
         ax.grid(axis="y")
