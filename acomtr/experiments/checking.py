@@ -1,6 +1,7 @@
 """Checking one part of a config, with messages that say where the fault is."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -53,7 +54,7 @@ def check_keys(given: Iterable[str], known: tuple[str, ...]) -> None:
 def as_label(given: object, key: str = "label") -> str:
     """A name that fits in a row of a table."""
     plain = isinstance(given, str | int | float) and not isinstance(given, bool)
-    label = " ".join(str(given).split()) if plain else ""
-    if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
+    label = unicodedata.normalize("NFC", " ".join(str(given).split())) if plain else ""
+    if not 0 < len(label) <= LONGEST_LABEL or {"Cc", "Cs"} & {*map(unicodedata.category, label)}:
         raise InputError(f"{key}: expected text of 1 to {LONGEST_LABEL} printable characters.")
     return label

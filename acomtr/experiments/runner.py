@@ -20,7 +20,7 @@ class Pace:
     """Sizes chunks by how long trials have taken: cheap to save, and little to lose."""
 
     MOST_GROWTH = 32  # a few trials say little about the rest
-    MOST_COSTS = 1_000_000  # in the rows of one chunk, to bound its memory
+    MOST_COSTS = 300_000  # in the rows of one chunk, to bound its memory
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment

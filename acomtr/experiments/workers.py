@@ -86,6 +86,8 @@ def _cluster(benches: list[Bench], address: str) -> Iterator[Workers]:
             executor = client.get_executor(pure=False)
             yield Workers(executor, sent, lambda: sum(client.nthreads().values()))
         except (CancelledError, CommClosedError, KilledWorker):
+            # Closing would log its attempts to reconnect as tracebacks.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             raise InputError(
                 f"the cluster at {address} failed. Finished trials are saved; "
                 "the same command resumes, with or without a scheduler."
