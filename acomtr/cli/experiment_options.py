@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from acomtr.errors import InputError
+
 if TYPE_CHECKING:
     from acomtr.experiments import Results
 
@@ -47,6 +49,8 @@ def conduct(experiment: Callable[[], "Results"]) -> None:
 
     try:
         results = experiment()
+    except OSError as error:  # such as a full disk
+        raise InputError(f"{error}. Once that is mended, the same command carries on.") from None
     except KeyboardInterrupt:
         click.echo("Interrupted. Finished trials are saved; the same command resumes.", err=True)
         sys.stdout.flush()

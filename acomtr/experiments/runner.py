@@ -64,21 +64,26 @@ def complete(store: Store, workers: Workers) -> None:
                 store.save(outcome.chunk, outcome.rows)
                 pace.learn(outcome)
             gaps, saved = store.gaps(), len(rehearsal)
-        with tqdm(desc=experiment.name, total=total, initial=saved, **_BAR) as bar:
-            for outcome in _outcomes(pace.cut(gaps), workers):
-                store.save(outcome.chunk, outcome.rows)
-                pace.learn(outcome)
-                bar.update(len(outcome.chunk.trials))
+        for outcome in _with_progress(_outcomes(pace.cut(gaps), workers), total, saved):
+            store.save(outcome.chunk, outcome.rows)
+            pace.learn(outcome)
         store.finish()
 
 
-_BAR: dict = {"unit": " trials", "leave": False, "disable": None}  # None: on a terminal only
+def _with_progress(outcomes: Iterator[Outcome], total: int, saved: int = 0) -> Iterator[Outcome]:
+    """Count the trials on a bar, which shows on a terminal only."""
+    with tqdm(total=total, initial=saved, unit=" trials", leave=False, disable=None) as bar:
+        for outcome in outcomes:
+            yield outcome
+            bar.update(len(outcome.chunk.trials))
 
 
 def _rehearse(experiment: Experiment, workers: Workers) -> list[Outcome]:
-    """One trial of each dataset, so that what an algorithm refuses is found before any writing."""
-    firsts = (Chunk(Cell(dataset, 0), range(1)) for dataset in range(len(experiment.datasets)))
-    return list(_outcomes(firsts, workers))
+    """Each dataset's first trials, to find what an algorithm refuses before any writing."""
+    datasets = range(len(experiment.datasets))
+    trials = range(min(max(workers.capacity() // len(datasets), 1), experiment.trials))
+    firsts = [Chunk(Cell(dataset, 0), range(at, at + 1)) for at in trials for dataset in datasets]
+    return list(_with_progress(_outcomes(iter(firsts), workers), len(firsts)))
 
 
 def _outcomes(chunks: Iterator[Chunk], workers: Workers) -> Iterator[Outcome]:

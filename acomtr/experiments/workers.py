@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -77,7 +77,7 @@ def _cluster(benches: list[Bench], address: str) -> Iterator[Workers]:
     from distributed import KilledWorker
     from distributed.comm import CommClosedError
 
-    with _connect(address) as client:
+    with _no_dask_tracebacks(), _connect(address) as client:
         if not client.nthreads():
             log.warning("Waiting for a worker. Start one with: dask worker %s", address)
         # Sent as tasks, the benches stay with the scheduler, and so outlive any worker.
@@ -86,12 +86,24 @@ def _cluster(benches: list[Bench], address: str) -> Iterator[Workers]:
             executor = client.get_executor(pure=False)
             yield Workers(executor, sent, lambda: sum(client.nthreads().values()))
         except (CancelledError, CommClosedError, KilledWorker):
-            # Closing would log its attempts to reconnect as tracebacks.
-            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             raise InputError(
                 f"the cluster at {address} failed. Finished trials are saved; "
                 "the same command resumes, with or without a scheduler."
             ) from None
+
+
+@contextmanager
+def _no_dask_tracebacks() -> Iterator[None]:
+    """Dask logs each broken connection as a traceback, where one message says it all."""
+
+    def is_plain(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    with ExitStack() as restore:
+        for handler in logging.getLogger("distributed").handlers:
+            handler.addFilter(is_plain)
+            restore.callback(handler.removeFilter, is_plain)
+        yield
 
 
 def _connect(address: str) -> Any:

@@ -13,7 +13,7 @@ def share(value: float, digits: int = 3) -> str:
 
 
 def interval(measures: Measures, digits: int = 3) -> str:
-    return "-".join(f"{end:.{digits}f}" for end in measures.interval)
+    return "-".join(share(end, digits) for end in measures.interval)
 
 
 def p_value(test: SignTest | None) -> str:

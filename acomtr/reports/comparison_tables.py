@@ -5,6 +5,7 @@ from acomtr.experiments.measures import Measures
 from acomtr.reports.cells import interval, milliseconds, p_value, share
 from acomtr.reports.document import Grid
 from acomtr.reports.grouping import Comparison, by_dataset, comparisons, marked_label
+from acomtr.reports.notes import AGAINST_BEST, EXCESS, FOF, TIME, caveats, sources
 from acomtr.reports.published import published_fof
 
 
@@ -21,9 +22,11 @@ def _measures_grid(comparison: Comparison) -> Grid:
         for label, cell in comparison.cells.items()
         for at, each in enumerate(cell)
     ]
+    measures = [each for cell in comparison.cells.values() for each in cell]
+    said = [FOF, EXCESS, AGAINST_BEST, TIME, *caveats(measures), *sources(measures)]
     if any(row[-1] for row in rows):
-        return Grid(comparison.title, [*headers, "Published"], rows, text_columns=2)
-    return Grid(comparison.title, headers, [row[:-1] for row in rows], text_columns=2)
+        return Grid(comparison.title, [*headers, "Published"], rows, 2, said)
+    return Grid(comparison.title, headers, [row[:-1] for row in rows], 2, said)
 
 
 def _measures_row(each: Measures) -> list[str]:
@@ -53,4 +56,4 @@ def _sizes_grid(measures: list[Measures]) -> Grid:
         for at, each in enumerate(cell)
     ]
     headers = ["Dataset", "Algorithm", "Size (trials)", "Minimum", "ms"]
-    return Grid("Sizes found with unit costs", headers, rows, text_columns=3)
+    return Grid("Sizes found with unit costs", headers, rows, 3, [TIME, *caveats(measures)])

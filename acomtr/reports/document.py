@@ -1,5 +1,6 @@
 """A report as plain words and tables, before it is given a format."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -8,6 +9,7 @@ class Grid(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
     text_columns: int  # the leading columns that hold words; numbers follow, aligned right
+    notes: Sequence[str] = ()
 
     @property
     def alignment(self) -> list[str]:
@@ -17,5 +19,10 @@ class Grid(NamedTuple):
 class Document(NamedTuple):
     heading: str
     summary: str
+    folder: str
     grids: list[Grid]
-    notes: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        """Those of all its tables, each once."""
+        return list(dict.fromkeys(note for grid in self.grids for note in grid.notes))

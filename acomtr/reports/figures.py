@@ -103,7 +103,7 @@ def _sheet(title: str, rows: int, columns: int, keys: int) -> tuple[Figure, list
     height = top + 2.2 * rows + 0.8 * (rows - 1) + bottom
     figure = Figure((WIDTH, height))
     figure.suptitle(title, y=1 - 0.12 / height)
-    figure.subplots_adjust(0.075, bottom / height, 0.985, 1 - top / height, 0.25, 0.8 / 2.2)
+    figure.subplots_adjust(0.075, bottom / height, 0.985, 1 - top / height, 0.3, 0.8 / 2.2)
     axes = list(figure.subplots(rows, columns, squeeze=False).flat)
     for ax in axes:
         ax.grid(axis="y")

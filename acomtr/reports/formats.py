@@ -9,10 +9,12 @@ from typing import Any
 from acomtr.errors import InputError, suggest
 from acomtr.experiments import Results
 from acomtr.plain_text import csv_cell
-from acomtr.reports.contents import describe
+from acomtr.reports.comparison_tables import comparison_grids
+from acomtr.reports.document import Document
 from acomtr.reports.latex import as_latex
 from acomtr.reports.markdown import as_markdown
 from acomtr.reports.published import published_fof
+from acomtr.reports.sweep_tables import sweep_grids
 from acomtr.reports.text import as_text
 
 Record = dict[str, Any]
@@ -22,10 +24,20 @@ def render(results: Results | Sequence[Results], format: str = "text") -> str:
     """The report as "text", "markdown", "latex", "csv" or "json"."""
     experiments = [results] if isinstance(results, Results) else results
     if format in _FOR_READERS:
-        return "\n\n\n".join(_FOR_READERS[format](describe(each)) for each in experiments)
+        return "\n\n\n".join(_FOR_READERS[format](_document(each)) for each in experiments)
     if format in _FOR_PROGRAMS:
         return _FOR_PROGRAMS[format]([record for each in experiments for record in _records(each)])
     raise InputError(f"unknown format '{format}'. {suggest(format, _FOR_READERS | _FOR_PROGRAMS)}")
+
+
+def _document(results: Results) -> Document:
+    experiment = results.experiment
+    return Document(
+        heading=experiment.name,
+        summary=f"{experiment.trials:,} trials in each cell, seed {experiment.seed}",
+        folder=results.folder.as_posix(),
+        grids=sweep_grids(results) if experiment.sweep else comparison_grids(results),
+    )
 
 
 def _records(results: Results) -> list[Record]:

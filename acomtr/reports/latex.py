@@ -4,6 +4,8 @@ import unicodedata
 
 from acomtr.reports.document import Document, Grid
 
+LONGEST_UNWRAPPED = 30
+
 _ESCAPES = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
     **{sign: "{" + sign + "}" for sign in "[]*"},  # after `\\` they would be its argument
@@ -25,17 +27,20 @@ _IN_EVERY_ENGINE = set(_ACCENTED + _ACCENTED.upper() + "ß°±µ€£")
 
 
 def as_latex(document: Document) -> str:
-    tables = [_table(grid, f"{document.heading}, {grid.title}") for grid in document.grids]
-    notes = [f"{document.heading}: {document.summary}.", *document.notes]
-    paragraphs = [rf"\noindent{{\small {_escape(note)}\par}}" for note in notes]
-    return "\n\n".join([r"% Needs \usepackage{booktabs}", *tables, *paragraphs])
+    tables = [_table(grid, document) for grid in document.grids]
+    return "\n\n".join([r"% Needs \usepackage{booktabs}", *tables])
 
 
-def _table(grid: Grid, caption: str) -> str:
-    columns = "".join(side[0] for side in grid.alignment)
+def _table(grid: Grid, document: Document) -> str:
+    """A float goes its own way, so each carries all that is needed to read it."""
+    caption = f"{document.heading}, {grid.title}; {document.summary}"
+    columns = "".join(
+        "p{9em}" if max(map(len, cells)) > LONGEST_UNWRAPPED else side[0]
+        for side, *cells in zip(grid.alignment, grid.headers, *grid.rows, strict=True)
+    )
     lines = [
         r"\begin{table}[!htbp]",
-        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{3.5pt}",
         rf"\caption{{{_escape(caption)}}}",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
@@ -44,6 +49,7 @@ def _table(grid: Grid, caption: str) -> str:
         *map(_row, grid.rows),
         r"\bottomrule",
         r"\end{tabular}",
+        rf"\par\smallskip\raggedright {_escape(' '.join(grid.notes))}",
         r"\end{table}",
     ]
     return "\n".join(lines)

@@ -8,7 +8,8 @@ from acomtr.reports.document import Document, Grid
 
 
 def as_markdown(document: Document) -> str:
-    blocks = [f"## {_escape(document.heading)}", f"{_escape(document.summary)}."]
+    summary = f"{document.summary}, saved in {document.folder}."
+    blocks = [f"## {_escape(document.heading)}", _escape(summary)]
     for grid in document.grids:
         blocks += [f"### {_escape(grid.title)}", _table(grid)]
     return "\n\n".join([*blocks, *map(_escape, document.notes)])

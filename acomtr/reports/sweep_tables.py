@@ -4,15 +4,16 @@ from acomtr.experiments import Results
 from acomtr.experiments.measures import Measures
 from acomtr.reports.cells import interval, milliseconds, p_value, share
 from acomtr.reports.document import Grid
-from acomtr.reports.grouping import by_algorithm, by_dataset, by_distribution
+from acomtr.reports.grouping import by_algorithm, by_dataset, by_distribution, marked_label
+from acomtr.reports.notes import AGAINST_FEWEST, FOF, SIGNIFICANT, STAR, TIME, caveats
 
 DATASETS_ABREAST = 4
-SIGNIFICANT = 0.05
 
 
 def sweep_grids(results: Results) -> list[Grid]:
     grids = []
-    for label, measures in by_algorithm(results.measures).items():
+    for measures in by_algorithm(results.measures).values():
+        label = marked_label(measures[0])
         datasets = list(by_dataset(measures).values())
         for start in range(0, len(datasets), DATASETS_ABREAST):
             grids.append(_fof_grid(label, datasets[start : start + DATASETS_ABREAST]))
@@ -32,7 +33,8 @@ def _fof_grid(label: str, datasets: list[list[Measures]]) -> Grid:
         for row in zip(*datasets, strict=True)
     ]
     headers = ["Costs", "Ants", *(each[0].dataset.label for each in datasets)]
-    return Grid(f"{label}: FOF (95% interval) by the number of ants", headers, rows, 1)
+    notes = [FOF, STAR, *caveats([each for series in datasets for each in series])]
+    return Grid(f"{label}: FOF (95% interval) by the number of ants", headers, rows, 1, notes)
 
 
 def _fof_cell(each: Measures) -> str:
@@ -49,7 +51,8 @@ def _trend_grid(label: str, measures: list[Measures]) -> Grid:
         for at, (distribution, series) in enumerate(by_distribution(of_dataset).items())
     ]
     headers = ["Dataset", "Costs", "Cheaper", "Dearer", "p", f"ms at {fewest}", f"ms at {most}"]
-    return Grid(f"{label}: trials with {most} ants against {fewest}", headers, rows, 2)
+    title = f"{label}: trials with {most} ants against {fewest}"
+    return Grid(title, headers, rows, 2, [AGAINST_FEWEST, TIME])
 
 
 def _trend_row(fewest: Measures, most: Measures) -> list[str]:

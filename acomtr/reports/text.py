@@ -10,7 +10,7 @@ WIDTH = 100
 
 
 def as_text(document: Document) -> str:
-    blocks = [_fill(f"{document.heading}: {document.summary}")]
+    blocks = [_fill(f"{document.heading}: {document.summary}, saved in {document.folder}")]
     blocks += [f"{_fill(grid.title)}\n\n{grid_as_text(grid)}" for grid in document.grids]
     return "\n\n".join([*blocks, "\n".join(map(_fill, document.notes))]).rstrip()
 

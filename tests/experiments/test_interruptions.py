@@ -93,7 +93,7 @@ def test_a_run_resumes_after_a_full_disk(process, command, tmp_path, config, unb
     running = process("run", config, preexec_fn=allow_only_small_files)
     _, errors = running.communicate(timeout=120)
     assert running.returncode == 2 and "Traceback" not in errors
-    assert re.search(r"File too large.*results", errors)
+    assert re.search(r"File too large.*results.*the same command", errors)
     assert_resumes(command, config, unbroken, trials_in(parts_in(tmp_path)))
 
 
@@ -133,6 +133,8 @@ def test_a_read_only_install_and_home(tmp_path):
     )
     assert done.returncode == 0 and "Traceback" not in done.stderr
     assert "Compiling" in done.stderr and "exact" in done.stdout
+    (rows,) = tmp_path.glob("results/*/trials.parquet")
+    assert pq.read_table(rows)["seconds"][0].as_py() < 0.1  # without the seconds of compiling
 
 
 @pytest.fixture
@@ -157,7 +159,7 @@ def cluster(tmp_path):
         wait_until(Path(address).exists, scheduler)
         with distributed.Client(scheduler_file=address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-            yield client, workers
+            yield client, scheduler, workers
     finally:
         for each in started:
             each.kill()
@@ -167,7 +169,7 @@ def cluster(tmp_path):
 def test_a_cluster_that_loses_a_worker_gives_the_same_rows(
     process, tmp_path, config, unbroken, cluster
 ):
-    client, workers = cluster
+    client, _, workers = cluster
 
     def both_are_busy():
         return len(parts_in(tmp_path)) >= 3 and all(client.processing().values())
@@ -179,6 +181,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(
     _, errors = running.communicate(timeout=120)
     assert running.returncode == 0, errors
     assert rows_in(tmp_path / "results").equals(unbroken)
+
+
+def test_a_run_that_loses_its_scheduler_resumes_without_one(
+    process, command, tmp_path, config, unbroken, cluster
+):
+    client, scheduler, _ = cluster
+    running = process("run", config, "--scheduler", client.scheduler.address)
+    client.close()
+    wait_until(lambda: len(parts_in(tmp_path)) >= 3, running)
+    scheduler.kill()
+    _, errors = running.communicate(timeout=60)
+    assert running.returncode == 2 and "Traceback" not in errors and "resumes" in errors
+    assert_resumes(command, config, unbroken, trials_in(parts_in(tmp_path)))
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "nonsense://127.0.0.1:{port}"])

@@ -127,7 +127,7 @@ def test_an_unproven_trial_is_scored_against_the_best_found_and_says_so(command)
     rows = results.trials()
     assert not rows["proven"].any()
     assert (rows["optimum"] <= rows["cost"]).all()
-    assert "not proven in some trials (4 of promoters)" in command("report").stdout
+    assert "not proven in some trials (2 of promoters with uniform" in command("report").stdout
     assert "not proven" in str(results)
 
 

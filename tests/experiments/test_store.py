@@ -57,6 +57,12 @@ def test_changed_code_is_another_experiment(monkeypatch):
     assert acomtr.run(CONFIG).folder != first.folder
 
 
+def test_a_worker_with_other_code_is_refused(monkeypatch):
+    monkeypatch.setattr(workers, "code_checksum", lambda: "edited")
+    with pytest.raises(acomtr.InputError, match="another version"):
+        acomtr.run(CONFIG)
+
+
 def test_a_name_stays_inside_the_results_folder():
     results = acomtr.run(CONFIG | {"name": "../up: *?"})
     assert results.folder.parent == Path("results") and results.folder.name.startswith("up-")
