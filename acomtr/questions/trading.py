@@ -10,6 +10,8 @@ from acomtr.errors import need_extra
 from acomtr.questions import wording
 from acomtr.questions.posing import TIME_LIMIT, Terms, find_required
 from acomtr.questions.wording import grid, lines, money, page, share
+from acomtr.roughset.blocks import measure
+from acomtr.solvers import Problem
 from acomtr.solvers.exact import tradeoff
 from acomtr.tables import Prices, Table, load, read_prices
 from acomtr.validation import Score, Validation, cross_validate
@@ -35,6 +37,7 @@ class Frontier:
     table: Table = field(repr=False)
     prices: Prices = field(repr=False)
     validation: Validation | None = None
+    single_test: Point | None = None  # a baseline of the validation; it may decide no row at all
 
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw the step chart, as PNG, PDF or SVG."""
@@ -51,13 +54,14 @@ class Frontier:
             "proven_below": self.proven_below,
             "points": [asdict(point) for point in self.points],
             "seconds": self.seconds,
+            "single_test": self.single_test and asdict(self.single_test),
             "validation": self.validation and asdict(self.validation),
             **wording.reading(self.table, self.prices),
         }
 
     def __str__(self) -> str:
-        headers = ["", "Cost", "Rows decided", *["Accuracy"] * bool(self.validation), "Tests"]
-        align = "lrrll" if self.validation else "lrrl"
+        headers = ["", "Cost", "Decided", "Share", *["Accuracy"] * bool(self.validation), "Tests"]
+        align = "lrrrll" if self.validation else "lrrrl"
         rows = [self._row(point) for point in self.points]
         marked = any(row[0] for row in rows)
         return page(
@@ -70,7 +74,8 @@ class Frontier:
         return [
             "*" * point.recommended + "?" * (not point.optimal),
             money(self.prices, point.cost),
-            f"{point.positive_region:,} {share(point.positive_region, self.table.rows):>6}",
+            f"{point.positive_region:,}",
+            share(point.positive_region, self.table.rows),
             *([wording.accuracy(point.accuracy)] if point.accuracy else []),
             ", ".join(point.attributes) or "(none)",
         ]
@@ -89,11 +94,14 @@ class Frontier:
     def _advice(self) -> list[str]:
         if not self.validation:
             return ["Deciding these rows is not predicting new ones: --validate measures that."]
-        scores = self.validation
+        scores, single = self.validation, self.single_test
+        assert single and single.accuracy
         return [
             wording.method(scores),
             f"All tests reach {wording.accuracy(scores.all_tests)}, and always guessing the "
             f"commonest class {wording.accuracy(scores.commonest_class)}.",
+            f"The most informative of the cheapest tests ({single.attributes[0]}, "
+            f"{money(self.prices, single.cost)}) reaches {wording.accuracy(single.accuracy)} alone.",
             "* The cheapest point within one standard error of the most accurate.",
         ]
 
@@ -133,21 +141,41 @@ def frontier(
         return found
 
     def select(training: Table) -> list[tuple[int, ...]]:
-        own = terms.search(training, tradeoff.frontier).uninterrupted().steps
-        return [[each for each in own if each.cost <= step.cost][-1].attributes for step in steps]
+        fold = terms.search(training, tradeoff.frontier)
+        own = fold.uninterrupted().steps
+        best = [[each for each in own if each.cost <= step.cost][-1].attributes for step in steps]
+        return [*best, (_single_test(fold.problem),)]
 
     try:
-        return _with_scores(found, cross_validate(table, select, seed=seed, classifier=classifier))
+        validation = cross_validate(table, select, seed=seed, classifier=classifier)
     except KeyboardInterrupt:
         return replace(found, interrupted=True)
+    return _with_scores(found, validation, outcome.problem)
 
 
-def _with_scores(found: Frontier, validation: Validation) -> Frontier:
-    scores = validation.selected
+def _single_test(problem: Problem) -> int:
+    """Of the cheapest tests, the one that leaves the least entropy.
+
+    A test can predict well without deciding a single row, and then no frontier shows it.
+    """
+    universe, prices = problem.universe, problem.prices.alone
+    blocks, cheapest = universe.blocks(), (prices == prices.min()).nonzero()[0].tolist()
+    return min(cheapest, key=lambda a: measure(blocks, 0, universe.columns[a]))
+
+
+def _with_scores(found: Frontier, validation: Validation, problem: Problem) -> Frontier:
+    *scores, single_score = validation.selected
     best = max(scores, key=lambda score: score.accuracy)
     enough = [score.accuracy >= best.accuracy - best.standard_error for score in scores].index(True)
     points = [
         replace(point, accuracy=score, recommended=place == enough)
         for place, (point, score) in enumerate(zip(found.points, scores, strict=True))
     ]
-    return replace(found, points=tuple(points), validation=validation)
+    a = _single_test(problem)
+    cost, decided = problem.prices.amount(problem.prices.alone[a]), problem.universe.count_decided([a])
+    return replace(
+        found,
+        points=tuple(points),
+        validation=replace(validation, selected=scores),
+        single_test=Point(cost, decided, (found.table.attributes[a],), False, single_score),
+    )

@@ -45,8 +45,8 @@ def money(prices: Prices, amount: float) -> str:
 
 
 def share(part: float, whole: float) -> str:
-    """A percentage that reads 100% only for the whole."""
-    return f"{min(part / whole, 0.999) if part < whole else 1:.1%}".replace(".0%", "%")
+    """A percentage that reads 100.0% only for the whole."""
+    return f"{min(part / whole, 0.999) if part < whole else 1:.1%}"
 
 
 def accuracy(score: Score) -> str:

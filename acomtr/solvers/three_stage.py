@@ -4,41 +4,41 @@ from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from acomtr.compiled import halted, inline, kernel
-from acomtr.compiled.bits import Codes, Floats, Ints, copy, fill
+from acomtr.compiled.bits import Floats, Ints, copy, fill
+from acomtr.errors import InputError
 from acomtr.roughset import Universe
 from acomtr.roughset.pool import missed_clause
 from acomtr.roughset.reduction import drop_last_first
-from acomtr.solvers.heuristic import Count, Exponent, Heuristic, Task, accumulate, draw, offer, spin
+from acomtr.solvers.heuristic import Count, Exponent, Heuristic, Task, draw, offer, spin
 
-_MOST_EDGES = 1 << 24  # far more than a colony walks; past it, new edges take no pheromone
+_MOST_CELLS = 1 << 28  # of pheromone: a gigabyte, of which only the rows in use are touched
 _HUGE, _TINY = 1e250, 1e-250
 
 
 class Colony(NamedTuple):
-    """The graph and one batch of ants. Its last vertex is the core.
+    """The graph and one batch of ants. The last vertex is the core.
 
-    Only edges that were walked are stored, in a linked list for each vertex, so that a table of
-    any width fits.
+    A vertex gets its own row of pheromone when an ant first marks it, so that wide tables fit.
     """
 
-    newest: Codes  # each vertex's latest edge, or -1
-    edges: Codes  # edge x (far end, the vertex's edge before, pheromone)
-    boosts: Floats  # each edge's pheromone ** beta
-    appeal: Floats  # each attribute's (1000 / price) ** alpha, scaled to at most 1
+    pheromone: NDArray[np.float32]  # row 0 is for all vertices that are still unmarked
+    rows: Ints  # each vertex's row
+    appeal: Floats  # ant x attribute: (1000 / price) ** alpha, scaled, and 0 once visited
     wheel: Floats
     paths: Ints  # ant x step
     sizes: Ints  # the length of each ant's path, or -1 once it has stopped
 
     @staticmethod
-    def of(width: int, ants: int, batch: int) -> "Colony":
-        edges = min(width * min(2 * ants, width + 1) + width, _MOST_EDGES)
+    def of(width: int, batch: int) -> "Colony":
+        pheromone = np.empty((min(width + 2, _MOST_CELLS // width), width), np.float32)
+        pheromone[0] = 1
         return Colony(
-            np.empty(width + 1, np.int32),
-            np.empty((edges, 3), np.int32),
-            np.empty(edges),
-            np.empty(width),
+            pheromone,
+            np.zeros(width + 1, np.int64),
+            np.empty((batch + 1, width)),  # the last is a newborn ant's
             np.empty(width),
             np.empty((batch, width), np.int64),
             np.empty(batch, np.int64),
@@ -55,10 +55,14 @@ class ThreeStage(Heuristic, frozen=True):
     distributed: ClassVar[bool]
 
     def search(self, task: Task, universe: Universe) -> None:
-        shape = universe.width, self.ants, min(self.batch, self.ants)
+        shape = universe.width, min(self.batch, self.ants)
         colony = universe.per_thread((Colony, shape), lambda: Colony.of(*shape))
-        alphas = np.array(self.alpha, float)
-        _compete(task, colony, alphas, float(self.beta), self.ants, self.last, self.distributed)
+        alphas, beta = np.array(self.alpha, float), float(self.beta)
+        if not _compete(task, colony, alphas, beta, self.ants, self.last, self.distributed):
+            raise InputError(
+                f"{self.name} needs over a gigabyte of pheromone for {self.ants:,} ants on "
+                f"{universe.width:,} attributes. Use fewer ants, or aco-plus."
+            )
 
 
 class Centralized(ThreeStage, frozen=True):
@@ -78,20 +82,22 @@ class Distributed(ThreeStage, frozen=True):
 @kernel
 def _compete(
     task: Task, colony: Colony, alphas: Floats, beta: float, ants: int, last: int, distributed: bool
-) -> None:
-    """Algorithm 1, on a fresh colony for each alpha."""
+) -> bool:
+    """Algorithm 1, on a fresh colony for each alpha. False if the pheromone does not fit."""
+    core, newborn = task.path[: task.fixed], colony.appeal[-1]
     for rival in range(len(alphas)):
-        fill(colony.newest, -1)
-        weigh_prices(task.log_prices, alphas[rival], task.path[: task.fixed], colony.appeal)
-        edges = 0
+        fill(colony.rows, 0)
+        weigh_prices(task.log_prices, alphas[rival], core, newborn)
+        marked = 0
         for born in range(0, ants, len(colony.paths)):
             batch = walking = min(len(colony.paths), ants - born)
             for ant in range(batch):
-                copy(task.path[: task.fixed], colony.paths[ant])
+                copy(core, colony.paths[ant])
+                copy(newborn, colony.appeal[ant])
                 colony.sizes[ant] = task.fixed
             while walking:
                 for ant in range(batch):
-                    if colony.sizes[ant] < 0 or not _step(task, colony, ant, alphas[rival]):
+                    if colony.sizes[ant] < 0 or not _step(task, colony, ant, alphas[rival], beta):
                         continue
                     path, size = colony.paths[ant], colony.sizes[ant]
                     colony.sizes[ant] = -1
@@ -99,31 +105,32 @@ def _compete(
                     ending = bool(halted(task.flag))
                     filtered = ending or born + ant >= ants - last
                     if not distributed:
-                        edges = deposit(colony, path[:size], task.fixed, beta, edges)
+                        marked = deposit(colony, path[:size], task.fixed, marked)
                     if distributed or filtered:
                         size = drop_last_first(task.pool, path, task.fixed, size)
                     if distributed:
-                        edges = deposit(colony, path[:size], task.fixed, beta, edges)
+                        marked = deposit(colony, path[:size], task.fixed, marked)
                     if filtered:
                         offer(task, path[:size])
-                    if ending:
-                        return
+                    if ending or marked == len(colony.pheromone):
+                        return ending
+    return True
 
 
 @inline
-def _step(task: Task, colony: Colony, ant: int, alpha: float) -> bool:
+def _step(task: Task, colony: Colony, ant: int, alpha: float, beta: float) -> bool:
     """Move an ant to one more attribute, and say whether its set now preserves the region."""
-    path, size = colony.paths[ant], colony.sizes[ant]
+    path, size, appeal = colony.paths[ant], colony.sizes[ant], colony.appeal[ant]
     if size:
-        vertex = len(path) if size == task.fixed else path[size - 1]
-        load_wheel(colony, colony.appeal, vertex, path[:size])
+        trails = colony.pheromone[colony.rows[-1 if size == task.fixed else path[size - 1]]]
+        load_wheel(appeal, trails, beta, colony.wheel)
         if colony.wheel[-1] < _TINY:  # only attributes far dearer than the cheapest are left
-            weigh_prices(task.log_prices, alpha, path[:size], colony.wheel)
-            load_wheel(colony, colony.wheel, vertex, path[:size])
+            weigh_prices(task.log_prices, alpha, path[:size], appeal)
+            load_wheel(appeal, trails, beta, colony.wheel)
         path[size] = spin(colony.wheel)
     else:
         path[size] = draw(len(path))
-    colony.sizes[ant] = size + 1
+    appeal[path[size]], colony.sizes[ant] = 0.0, size + 1
     return missed_clause(task.pool, path[: size + 1]) < 0
 
 
@@ -141,43 +148,29 @@ def weigh_prices(log_prices: Floats, alpha: float, visited: Ints, appeal: Floats
 
 
 @kernel
-def load_wheel(colony: Colony, appeal: Floats, vertex: int, visited: Ints) -> None:
-    """The transition rule, equation 6: the running totals of the weights of a vertex's moves."""
-    wheel = colony.wheel
-    copy(appeal, wheel)
-    edge = colony.newest[vertex]
-    while edge >= 0:
-        wheel[colony.edges[edge, 0]] *= colony.boosts[edge]
-        edge = colony.edges[edge, 1]
-    for i in range(len(visited)):
-        wheel[visited[i]] = 0.0
-    accumulate(wheel)
+def load_wheel(appeal: Floats, trails: NDArray[np.float32], beta: float, wheel: Floats) -> None:
+    """The transition rule, equation 6: the running totals of the weights of an ant's moves."""
+    running = 0.0
+    for a in range(len(wheel)):
+        trail = np.float64(trails[a])
+        running += appeal[a] * (trail * trail if beta == 2 else min(trail**beta, _HUGE))
+        wheel[a] = running
 
 
 @kernel
-def deposit(colony: Colony, path: Ints, fixed: int, beta: float, edges: int) -> int:
-    """Add 1 to each edge of a path, and return the number of edges now stored."""
-    if fixed and len(path) > fixed:
-        edges = _mark(colony, len(colony.wheel), path[fixed], beta, edges)
-    for i in range(fixed + 1, len(path)):
-        edges = _mark(colony, path[i - 1], path[i], beta, edges)
-        edges = _mark(colony, path[i], path[i - 1], beta, edges)
-    return edges
-
-
-@inline
-def _mark(colony: Colony, vertex: int, end: int, beta: float, edges: int) -> int:
-    edge = colony.newest[vertex]
-    while edge >= 0 and colony.edges[edge, 0] != end:
-        edge = colony.edges[edge, 1]
-    if edge < 0:
-        if edges == len(colony.edges):
-            return edges
-        edge = edges
-        edges += 1
-        colony.edges[edge, 0], colony.edges[edge, 1] = end, colony.newest[vertex]
-        colony.edges[edge, 2], colony.newest[vertex] = 1, edge
-    colony.edges[edge, 2] += 1
-    pheromone = float(colony.edges[edge, 2])
-    colony.boosts[edge] = pheromone * pheromone if beta == 2 else min(pheromone**beta, _HUGE)
-    return edges
+def deposit(colony: Colony, path: Ints, fixed: int, marked: int) -> int:
+    """Add 1 to each edge of a path, and return how many vertices are now marked."""
+    for i in range(fixed - (fixed > 0), len(path)):
+        vertex = path[i] if i >= fixed else -1
+        if not colony.rows[vertex]:
+            marked += 1
+            if marked == len(colony.pheromone):
+                break
+            colony.rows[vertex] = marked
+            fill(colony.pheromone[marked], 1)
+        trails = colony.pheromone[colony.rows[vertex]]
+        if i > fixed:
+            trails[path[i - 1]] += 1
+        if i + 1 < len(path):
+            trails[path[i + 1]] += 1
+    return marked

@@ -14,6 +14,7 @@ def test_validation_shows_that_a_cheap_point_predicts_as_well(command, tmp_path)
     text = command("frontier", "heart-cleveland", "--validate", "--plot", "chart.png").stdout
     (marked,) = [line.split() for line in text.splitlines() if line.startswith("*  ")]
     assert 0 < float(marked[1]) < 20
+    assert "cheapest tests (cp, 1.00) reaches 0.7" in text
     assert max(map(len, text.splitlines())) <= 100
     assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
 

@@ -14,18 +14,17 @@ from acomtr.solvers.three_stage import Colony, deposit, load_wheel, weigh_prices
 
 def chances(colony, prices, visited):
     visited = np.array(visited)
-    weigh_prices(np.log(prices), 2.0, visited, colony.appeal)
-    load_wheel(colony, colony.appeal, visited[-1], visited)
+    weigh_prices(np.log(prices), 2.0, visited, colony.appeal[0])
+    load_wheel(colony.appeal[0], colony.pheromone[colony.rows[visited[-1]]], 2.0, colony.wheel)
     return np.diff(colony.wheel, prepend=0) / colony.wheel[-1]
 
 
 def test_the_papers_worked_probabilities():
-    colony, prices = Colony.of(width=4, ants=1, batch=1), [10.0, 25, 40, 20]
-    colony.newest[:] = -1
+    colony, prices = Colony.of(width=4, batch=1), [10.0, 25, 40, 20]
     assert chances(colony, prices, [0]) == pytest.approx([0, 0.339, 0.132, 0.529], abs=5e-4)
     assert chances(colony, prices, [0, 3]) == pytest.approx([0, 0.719, 0.281, 0], abs=5e-4)
     # The ant marks edges (0, 3) and (3, 1); pheromone 2 makes a move 2 ** beta times as likely.
-    deposit(colony, np.array([0, 3, 1]), 0, 2.0, 0)
+    deposit(colony, np.array([0, 3, 1]), 0, 0)
     assert chances(colony, prices, [0]) == pytest.approx(np.array([0, 1600, 625, 10000]) / 12225)
     assert chances(colony, prices, [1])[3] == pytest.approx(10000 / 20625)
 
