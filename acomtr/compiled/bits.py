@@ -58,6 +58,16 @@ def lowest(_: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), build
 
 
+@intrinsic
+def unsigned(_: Any, index: Any) -> Any:
+    """An index that Numba need not test for being negative, which matters in the hottest loops."""
+
+    def build(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return context.cast(builder, values[0], index, numba.uint64)
+
+    return numba.uint64(index), build
+
+
 @inline
 def bit(member: int) -> Word:
     """A member's bit within its word, which is word `member >> 6`."""
@@ -66,7 +76,7 @@ def bit(member: int) -> Word:
 
 @inline
 def has(bits: Bits, member: int) -> bool:
-    return bits[member >> 6] & bit(member) != NONE
+    return bits[unsigned(member >> 6)] & bit(member) != NONE
 
 
 @inline

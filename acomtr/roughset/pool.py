@@ -22,6 +22,7 @@ from acomtr.compiled.bits import (
     lowest,
     pack,
     unpack,
+    unsigned,
     words_for,
 )
 from acomtr.roughset.rows import Rows, difference, distance, link_blocks
@@ -83,7 +84,7 @@ def missed_clause(pool: Pool, attributes: Ints) -> int:
     for k in range(clause_words(pool)):
         missed = pool.live[k]
         for i in range(len(attributes)):
-            missed &= ~pool.covers[attributes[i], k]
+            missed &= ~pool.covers[unsigned(attributes[i]), k]
         if missed:
             return 64 * k + lowest(missed)
     return -1 if pool.complete else ask_rows(pool, attributes)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from acomtr.compiled import inline, kernel
-from acomtr.compiled.bits import NONE, Bits, Codes, Ints, Word, fill, popcount, words_for
+from acomtr.compiled.bits import NONE, ONE, Bits, Codes, Ints, Word, fill, popcount, unsigned, words_for
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
@@ -23,29 +23,36 @@ class Rows(NamedTuple):
     slots: Codes  # a hash table that holds the latest row of each block
     previous: Codes  # the nearest earlier row of a row's block, or -1
     rival: Codes  # the nearest such row with another label, or -1
-    busy: Ints  # the words in which the set at hand has members
+    digests: Bits  # of one stretch of rows
 
     @staticmethod
     def of(planes: Bits, labels: Codes) -> "Rows":
         slots = np.empty(4 << len(labels).bit_length(), np.int32)
         previous, rival = np.empty((2, len(labels)), np.int32)
-        return Rows(planes, labels, slots, previous, rival, np.empty(planes.shape[1], np.int64))
+        return Rows(planes, labels, slots, previous, rival, np.empty(128, np.uint64))
 
 
 def bit_planes(codes: Codes) -> Bits:
     depths = np.frexp(codes.max(axis=1, initial=1))[1].astype(np.int64)
-    planes = np.zeros((codes.shape[1], words_for(len(codes)), depths.max(initial=1)), np.uint64)
-    _spread(codes, depths, planes)
+    planes = np.empty((codes.shape[1], words_for(len(codes)), depths.max(initial=1)), np.uint64)
+    _spread(codes, depths, np.empty(512, np.uint64), planes)
     return planes
 
 
 @kernel
-def _spread(codes: Codes, depths: Ints, planes: Bits) -> None:
-    for start in range(0, len(planes), 256):  # a stretch of rows that stays in the CPU's cache
-        for a in range(len(codes)):
-            for p in range(depths[a]):
-                for row in range(start, min(start + 256, len(planes))):
-                    planes[row, a >> 6, p] |= np.uint64(codes[a, row] >> p & 1) << np.uint64(a & 63)
+def _spread(codes: Codes, depths: Ints, stretch: Bits, planes: Bits) -> None:
+    """A stretch of rows at a time, in a contiguous buffer that the CPU's vectors can fill."""
+    for start in range(0, len(planes), len(stretch)):
+        words = stretch[: len(planes) - start]
+        for w in range(planes.shape[1]):
+            for p in range(planes.shape[2]):
+                fill(words, NONE)
+                for a in range(64 * w, min(64 * w + 64, len(codes))):
+                    column = codes[a, start:]
+                    for i in range(len(words) if p < depths[a] else 0):
+                        words[i] |= np.uint64(column[i] >> p & 1) << np.uint64(a & 63)
+                for i in range(len(words)):
+                    planes[start + i, w, p] = words[i]
 
 
 @inline
@@ -53,7 +60,7 @@ def difference(planes: Bits, row: int, other: int, w: int) -> Word:
     """Word w of the set of attributes on which two rows differ."""
     word = NONE
     for p in range(planes.shape[2]):
-        word |= planes[row, w, p] ^ planes[other, w, p]
+        word |= planes[unsigned(row), w, p] ^ planes[unsigned(other), w, p]
     return word
 
 
@@ -65,50 +72,52 @@ def distance(planes: Bits, row: int, other: int) -> int:
     return count
 
 
-@inline
-def _digest(planes: Bits, row: int, chosen: Bits, busy: Ints) -> int:
-    digest = NONE
-    for i in range(len(busy)):
-        for p in range(planes.shape[2]):
-            digest = (digest ^ planes[row, busy[i], p] & chosen[busy[i]]) * _GOLDEN
-            digest ^= digest >> _HALF
-    return int(np.int64(digest * _GOLDEN >> _HALF))
-
-
-@inline
-def _differ(planes: Bits, row: int, other: int, chosen: Bits, busy: Ints) -> bool:
-    word = NONE
-    for i in range(len(busy)):
-        word |= difference(planes, row, other, busy[i]) & chosen[busy[i]]
-    return word != NONE
-
-
 @kernel
 def link_blocks(rows: Rows, chosen: Bits, enough: int) -> tuple[int, int]:
     """Chain the rows that agree on the chosen attributes, until `enough` of them have a rival.
 
     Returns how many rows were passed, and how many of those have a rival.
     """
-    planes, labels, slots, previous, rival, busy = rows
-    words = 0
-    for w in range(len(chosen)):
-        busy[words] = w
-        words += chosen[w] != NONE
-    busy = busy[:words]
+    planes, labels, slots, previous, rival, digests = rows
     fill(slots, -1)
-    wrap = len(slots) - 1
-    conflicts = 0
-    for row in range(len(labels)):
-        slot = _digest(planes, row, chosen, busy) & wrap
-        while slots[slot] >= 0 and _differ(planes, row, slots[slot], chosen, busy):
-            slot = (slot + 1) & wrap
-        before = previous[row] = slots[slot]
-        slots[slot] = row
-        rival[row] = before if before < 0 or labels[before] != labels[row] else rival[before]
-        conflicts += rival[row] >= 0
-        if conflicts == enough:
-            return row + 1, conflicts
+    wrap, conflicts = np.uint64(len(slots) - 1), 0
+    for start in range(0, len(labels), len(digests)):
+        stretch = digests[: len(labels) - start]
+        _digest(planes[start:], chosen, stretch)
+        for i in range(len(stretch)):
+            row, slot = start + i, stretch[i] & wrap
+            while slots[slot] >= 0 and _differ(planes, row, slots[slot], chosen):
+                slot = (slot + ONE) & wrap
+            before = previous[row] = slots[slot]
+            slots[slot] = row
+            rival[row] = before if before < 0 or labels[before] != labels[row] else rival[before]
+            conflicts += rival[row] >= 0
+            if conflicts == enough:
+                return row + 1, conflicts
     return len(labels), conflicts
+
+
+@inline
+def _digest(planes: Bits, chosen: Bits, digests: Bits) -> None:
+    """Hash the first rows' chosen attributes. Rows are the inner loop, so that they overlap."""
+    fill(digests, NONE)
+    for w in range(len(chosen)):
+        mask = chosen[w]
+        for p in range(planes.shape[2] if mask else 0):
+            for i in range(len(digests)):
+                mixed = (digests[i] ^ planes[i, w, p] & mask) * _GOLDEN
+                digests[i] = mixed ^ mixed >> _HALF
+    for i in range(len(digests)):
+        digests[i] = digests[i] * _GOLDEN >> _HALF
+
+
+@inline
+def _differ(planes: Bits, row: int, other: int, chosen: Bits) -> bool:
+    word = NONE
+    for w in range(len(chosen)):
+        if chosen[w]:
+            word |= difference(planes, row, other, w) & chosen[w]
+    return word != NONE
 
 
 def block_numbers(rows: Rows, chosen: Bits) -> Codes:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acomtr.compiled import Watch
-from acomtr.compiled.bits import Codes, Ints, bitset
+from acomtr.compiled.bits import Codes, Ints, bitset, pack
 from acomtr.roughset.blocks import Blocks, n_log_n
 from acomtr.roughset.clauses import minimal_clauses
 from acomtr.roughset.pool import Pool
@@ -32,27 +32,28 @@ class Universe:
         self.table = table
         self.width = len(table.attributes)
         planes = bit_planes(table.codes)
-        everything = bitset(range(self.width), self.width)
+        everything = pack(np.ones(self.width, bool))
         twins = block_numbers(Rows.of(planes, table.classes), everything)
-        self.conflicting = _in_mixed_block(twins, table.classes)  # the rows that nothing decides
-        self.positive_region = table.rows - int(self.conflicting.sum())
+        self._outside = int(table.classes.max()) + 1  # the label of rows that nothing decides
+        self.conflicting = _in_mixed_block(twins, table.classes)
+        self.positive_region = table.rows - int(np.count_nonzero(self.conflicting))
 
         # Rows count once. Twins with different decisions all stay, because entropy needs them.
-        self._outside = int(table.classes.max()) + 1
-        kinds = twins.astype(np.int64)
-        if self.conflicting.any():
-            kinds = kinds * self._outside + table.classes
-        _, firsts, copies = np.unique(kinds, return_index=True, return_counts=True)
-        self._kept = slice(None) if len(firsts) == table.rows == twins[-1] + 1 else firsts
+        self._kept: slice | Ints = slice(None)
+        self._copies = np.ones(table.rows, np.int32)
+        if twins[-1] + 1 < table.rows:
+            kinds = twins.astype(np.int64) * self._outside + table.classes
+            _, self._kept, copies = np.unique(kinds, return_index=True, return_counts=True)
+            self._copies = copies.astype(np.int32)
         self._planes, self._twins = planes[self._kept], twins[self._kept]
-        self._classes, self._copies = table.classes[self._kept], copies.astype(np.int32)
+        self._classes = table.classes[self._kept]
         self._start_with(np.where(self.conflicting[self._kept], self._outside, self._classes))
 
     def _start_with(self, labels: Codes) -> None:
         """Two rows must be told apart exactly when their labels differ."""
         self._labels = labels
         self.trivial = bool(labels.min() == labels.max())  # the empty set is the reduct
-        self._all_clauses: Pool | None = None
+        self.all_clauses: Pool | None = None
         self._listing_tried = 0
         self._core: Ints | None = None
         self._local = threading.local()
@@ -70,15 +71,15 @@ class Universe:
 
     def list_clauses(self, watch: Watch | None = None, work: int = LISTING_WORK) -> None:
         """Find all minimal clauses if that is affordable. Subset tests then need no rows."""
-        if self._all_clauses is None and work > self._listing_tried:
+        if self.all_clauses is None and work > self._listing_tried:
             clauses = minimal_clauses(self.rows, work, watch or Watch())
             if clauses is not None:
-                self._all_clauses = Pool.of_all(clauses, self.rows, self.width)
+                self.all_clauses = Pool.of_all(clauses, self.rows, self.width)
             self._listing_tried = work
 
     def pool(self) -> Pool:
         """All clauses if they are listed, else a new pool: no search depends on an earlier one."""
-        return self._all_clauses or Pool.empty(self.rows, self.width)
+        return self.all_clauses or Pool.empty(self.rows, self.width)
 
     @property
     def core(self) -> Ints:
@@ -90,7 +91,7 @@ class Universe:
 
     def core_among(self, attributes: Sequence[int]) -> list[int]:
         """Those attributes without which all the others do not preserve the positive region."""
-        everything = bitset(range(self.width), self.width)
+        everything = pack(np.ones(self.width, bool))
         return [
             a
             for a in attributes
@@ -160,6 +161,8 @@ class Universe:
 
 def _in_mixed_block(numbers: Codes, classes: Codes) -> NDArray[np.bool_]:
     """Whether each row shares its block with a row of another decision."""
+    if numbers[-1] + 1 == len(numbers):  # every row has a block of its own
+        return np.zeros(len(numbers), bool)
     some_class = np.empty(len(numbers), np.int32)
     some_class[numbers] = classes
     mixed = np.zeros(len(numbers), bool)

@@ -18,6 +18,7 @@ from acomtr.compiled.bits import (
     list_members,
     lowest,
     popcount,
+    unsigned,
     words_for,
 )
 from acomtr.roughset import Universe
@@ -37,7 +38,7 @@ from acomtr.solvers.heuristic import (
     spin,
 )
 
-_LOGS = np.log([0.5, *range(1, 4096)])  # looking up the usual costs saves a sixth of the time
+_LOGS = np.log([0.5, *range(1, 4096)])  # looking up the usual costs is quicker
 
 
 class Population(NamedTuple):
@@ -159,7 +160,7 @@ def _assess(task: Task, string: Bits) -> tuple[int, int]:
     for w in range(len(string)):
         word = string[w]
         while word:
-            a = np.uint64(64 * w + lowest(word))  # unsigned, so Numba skips its test for a < 0
+            a = unsigned(64 * w + lowest(word))
             word &= word - ONE
             cost += task.prices[a]
             missed &= ~covers[a, 0]

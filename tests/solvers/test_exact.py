@@ -40,13 +40,14 @@ def test_agrees_with_brute_force(problem, listed):
 
 
 @settings(max_examples=300)
-@given(reference.problems(), st.integers(0, 3000), st.integers(0, 300))
-def test_a_search_cut_short_brackets_the_optimum(problem, work, dive):
+@given(reference.problems(), st.integers(0, 3000), st.integers(0, 300), st.booleans())
+def test_a_search_cut_short_brackets_the_optimum(problem, work, dive, long):
     table, prices, required = problem
     least = min(reference.cost(prices, r) for r in reference.reducts(table, required))
     with pytest.MonkeyPatch.context() as patch:  # so that small tables take the hard ones' path
         patch.setattr(cheapest, "_DIVE", dive)
         patch.setattr(cheapest, "HARD", 0)
+        patch.setattr(cheapest, "_LONG", 0 if long else 100)
         answer = optimum(Problem(Universe(table), prices, work=work, required=required))
     assert answer.lower_bound <= least <= answer.cost == reference.cost(prices, answer.attributes)
     assert reference.is_reduct(table, answer.attributes, required)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from acomtr.compiled import inline, kernel
-from acomtr.compiled.bits import NONE, ONE, Bits, Codes, Ints, bit, fill, has, lowest, popcount
+from acomtr.compiled.bits import NONE, ONE, Bits, Codes, Ints, bit, fill, has, lowest, popcount, unsigned
 from acomtr.roughset.pool import LEARNT, WORK, Pool, ask_rows
 from acomtr.solvers.exact.items import FREE, Items
 
 FINISHED, FOUND, PAUSED, FULL = range(4)  # why the kernel returned
-DEPTH, ARRIVING, COUNT, IMPORTED, SPENT, SIZE = range(6)  # places in the state
+DEPTH, ARRIVING, CEILING, COUNT, IMPORTED, SPENT = range(6)  # places in the state
 ITEM, COST, START, END, SEEN, WORDS = range(6)  # places in a frame
 
 
@@ -32,11 +32,12 @@ class Stack(NamedTuple):
     reduced: Ints  # reduced costs
     taken: Ints  # by item; the last entry, FREE, is always set
     attributes: Ints  # the set at a leaf
+    found: Ints  # the latest set that passed: 1 for each of its attributes, then its cost
 
 
 @kernel
-def descend(pool: Pool, items: Items, stack: Stack, ceiling: int, work: int) -> int:
-    """Search on, for some work, until a set of items within the ceiling passes on the rows."""
+def descend(pool: Pool, items: Items, stack: Stack, every: bool, work: int) -> int:
+    """Search on for some work: for `every` set within the ceiling, or for ever cheaper ones."""
     state, frames = stack.state, stack.frames
     depth, arriving, spent, why = state[DEPTH], state[ARRIVING], -pool.tally[WORK], FINISHED
     while depth >= 0:
@@ -51,7 +52,8 @@ def descend(pool: Pool, items: Items, stack: Stack, ceiling: int, work: int) -> 
         if waiting:
             spent += _import_clauses(pool, items, stack)
         _catch_up(stack, depth)
-        room, opened = ceiling - frames[depth, COST], frames[depth, END] - frames[depth, START]
+        room = state[CEILING] - frames[depth, COST]
+        opened = frames[depth, END] - frames[depth, START]
         if not arriving:
             arriving, scanned = _next_child(items.prices, stack, depth, room)
             depth += 1 if arriving else -1
@@ -61,10 +63,15 @@ def descend(pool: Pool, items: Items, stack: Stack, ceiling: int, work: int) -> 
             spent += 2 * opened + 64 * frames[depth, WORDS]
             depth -= not _branch(items, stack, depth, room)
         elif _passes(pool, items, stack):
-            arriving, why = False, FOUND
-            state[SIZE] = depth
+            for a in range(len(items.of_attribute)):
+                stack.found[a] = stack.taken[items.of_attribute[a]]
+            stack.found[-1] = frames[depth, COST]
+            arriving = False
             depth -= 1
-            break
+            if every:
+                why = FOUND
+                break
+            state[CEILING] = stack.found[-1] - 1
     state[DEPTH], state[ARRIVING] = depth, arriving
     state[SPENT] += spent + pool.tally[WORK]
     return why
@@ -141,8 +148,8 @@ def _next_child(prices: Ints, stack: Stack, depth: int, room: int) -> tuple[bool
                     continue
             end = frame[END]
             for i in range(len(opened)):
-                stack.lists[end] = opened[i]
-                end += clauses[opened[i], w] & bit(item) == NONE
+                stack.lists[unsigned(end)] = opened[i]
+                end += clauses[unsigned(opened[i]), w] & bit(item) == NONE
             frame[ITEM], stack.taken[item] = item, 1
             child[COST], child[START], child[END] = frame[COST] + prices[item], frame[END], end
             child[SEEN], child[WORDS] = frame[SEEN], words
@@ -170,10 +177,11 @@ def _one_more_can_do(stack: Stack, opened: Codes, item: int, allowed: Bits) -> t
     for w in range(len(allowed)):
         common[w] = allowed[w]
     for i in range(len(opened)):
-        hit = NONE - (clauses[opened[i], item >> 6] >> np.uint64(item & 63) & ONE)  # all or no bits
+        clause = clauses[unsigned(opened[i])]
+        hit = NONE - np.uint64(has(clause, item))  # all bits or none, to spare a branch
         left = hit
         for w in range(len(allowed)):
-            common[w] &= clauses[opened[i], w] | hit
+            common[w] &= clause[w] | hit
             left |= common[w]
         if not left:
             return False, i
@@ -189,13 +197,14 @@ def _branch(items: Items, stack: Stack, depth: int, room: int) -> bool:
         reduced[item] = items.prices[item]
     fill(tight[: len(allowed)], NONE)
     narrowest, least = -1, 1 << 30
-    for i in range(frame[START], frame[END]):
-        clause, choices, blocked = clauses[stack.lists[i]], 0, NONE
+    opened = stack.lists[frame[START] : frame[END]]
+    for i in range(len(opened)):
+        clause, choices, blocked = clauses[unsigned(opened[i])], 0, NONE
         for w in range(len(allowed)):
             choices += popcount(clause[w] & allowed[w])
             blocked |= clause[w] & tight[w]
         if choices < least:
-            narrowest, least = stack.lists[i], choices
+            narrowest, least = opened[i], choices
         if not blocked:
             room -= _ascend(clause, allowed, reduced, tight)
             if room < 0:
@@ -217,15 +226,15 @@ def _ascend(clause: Bits, allowed: Bits, reduced: Ints, tight: Bits) -> int:
     for w in range(len(allowed)):
         word = clause[w] & allowed[w]
         while word:
-            charge = min(charge, reduced[64 * w + lowest(word)])
+            charge = min(charge, reduced[unsigned(64 * w + lowest(word))])
             word &= word - ONE
     for w in range(len(allowed)):
         word = clause[w] & allowed[w]
         while word:
             item = 64 * w + lowest(word)
             word &= word - ONE
-            reduced[item] -= charge
-            tight[w] |= NONE if reduced[item] else bit(item)
+            reduced[unsigned(item)] -= charge
+            tight[w] |= NONE if reduced[unsigned(item)] else bit(item)
     return charge
 
 

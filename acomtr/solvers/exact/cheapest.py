@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from acomtr.compiled.bits import unpack
 from acomtr.roughset import reduct_batches
+from acomtr.roughset.pool import ask_rows
 from acomtr.solvers import plus
 from acomtr.solvers.contract import UNLIMITED, Answer, Problem, Solver
 from acomtr.solvers.exact.ladder import HARD, Ladder
 from acomtr.solvers.exact.tree import Tree
 from acomtr.solvers.heuristic import any_reduct, reduce
 
-_DIVE = 200_000  # work for a first try without a ceiling, which settles most small tables
+_DIVE = 400_000  # work
+_LONG = 2000  # rows
 _TIE_WORK, _MOST_TIES = 20_000_000, 256
 
 
@@ -46,11 +50,12 @@ def cheapest_reducts(problem: Problem, least: int) -> Iterator[tuple[int, ...]]:
 
 
 def _minimise(problem: Problem, tree: Tree) -> Answer:
-    best = _improve(tree, None, UNLIMITED, min(_DIVE, problem.work))
-    if best and tree.finished:
-        return _tidy(problem, tree, best, best.cost)
+    dive = _alternate if problem.universe.table.rows > _LONG and not tree.pool.complete else _dive
+    best, floor = dive(problem, tree)
+    if best and best.cost == floor:
+        return _tidy(problem, tree, best, floor)
     best = best or any_reduct(problem, problem.universe.pool())
-    ladder = Ladder(tree.items.sunk, best.cost, tree.items.grain)
+    ladder = Ladder(floor, best.cost, tree.items.grain)
     while ladder.floor < best.cost and tree.work < problem.work and not problem.watch.stopped:
         amounts = problem.prices.amount(best.cost), problem.prices.amount(ladder.floor)
         problem.watch.status = "best {:,}, lower bound {:,}".format(*amounts)
@@ -58,17 +63,31 @@ def _minimise(problem: Problem, tree: Tree) -> Answer:
             effort = min(ladder.last_work, (problem.work - tree.work) // 2)
             rival = plus.improve(replace(problem, seed=ladder.floor % 2**32), best, effort)
             best = min(best, rival, key=lambda answer: answer.cost)
-        before = tree.work
-        best = _improve(tree, best, ladder.ceiling(best.cost - 1), problem.work) or best
+        ceiling, before = ladder.ceiling(best.cost - 1), tree.work
+        best = tree.cheapest(ceiling, problem.work) or best
         if tree.finished:
-            ladder.climb(tree.ceiling, tree.work - before)
+            ladder.climb(ceiling, tree.work - before)
     return _tidy(problem, tree, best, ladder.floor)
 
 
-def _improve(tree: Tree, best: Answer | None, ceiling: int, until: int) -> Answer | None:
-    for cost, attributes in tree.sets(ceiling, until):
-        best, tree.ceiling = Answer(tuple(attributes), cost), cost - 1
-    return best
+def _dive(problem: Problem, tree: Tree) -> tuple[Answer | None, int]:
+    """A short search without a ceiling settles most small tables. Gives a set and a lower bound."""
+    best = tree.cheapest(UNLIMITED, min(_DIVE, problem.work))
+    return best, best.cost if best and tree.finished else tree.items.sunk
+
+
+def _alternate(problem: Problem, tree: Tree) -> tuple[Answer | None, int]:
+    """The same for long tables, where passes over the rows are what costs: only the cheapest set
+    for the known clauses is tried on them, for as long as that set is quickly found."""
+    floor = tree.items.sunk
+    while True:
+        until = min(tree.work + _DIVE + 20 * problem.universe.table.rows, problem.work)
+        best = tree.cheapest(UNLIMITED, until, trusting=True)
+        if not best or not tree.finished:
+            return None, floor
+        floor = best.cost
+        if ask_rows(tree.pool, np.array(best.attributes, np.int64)) < 0:
+            return best, floor
 
 
 def _tidy(problem: Problem, tree: Tree, best: Answer, floor: int) -> Answer:
@@ -80,14 +99,14 @@ def _tidy(problem: Problem, tree: Tree, best: Answer, floor: int) -> Answer:
 
 def _ties(problem: Problem, tree: Tree, least: int, until: int) -> Iterator[tuple[int, ...]]:
     universe, required = problem.universe, problem.required
-    for _, attributes in tree.sets(least, until):
+    for attributes, *_ in tree.every(least, until):
         if tree.items.each_has_own_price:  # then a cheapest set has nothing to spare
-            yield tuple(attributes)
+            yield attributes
             continue
         within = sorted(set(attributes).difference(required))
         for batch in reduct_batches(universe, within, required, problem.watch):
-            until -= _TIE_WORK // 4 * (not len(batch))
-            if until < 0:
+            until -= _TIE_WORK // 4 * (not len(batch))  # a slice of work that found nothing
+            if until < tree.work:
                 return
             for flags in unpack(batch, universe.width):
                 yield tuple(flags.nonzero()[0].tolist())

@@ -4,7 +4,7 @@ from math import log
 
 HARD = 2_000_000  # after a round that takes more work, a heuristic gets a turn
 
-_GROWTH = 5  # how much more work each round should be than the last; repeats then cost a quarter
+_GROWTH = 4  # how much more work each round should be than the last; repeats then cost a third
 _TRIFLING = 50_000  # work so small that its growth says nothing
 
 
@@ -13,7 +13,7 @@ class Ladder:
 
     def __init__(self, floor: int, top: int, grain: int) -> None:
         self.floor, self.grain = floor, grain
-        self.step = (top - floor) / 8
+        self.step = (top - floor) / 10
         self.last_work = 0
 
     def ceiling(self, top: int) -> int:
@@ -24,8 +24,7 @@ class Ladder:
 
     def climb(self, ceiling: int, work: int) -> None:
         """Note a finished round. Work grows about exponentially, which suggests the next step."""
-        climbed = ((ceiling - self.floor) // self.grain + 1) * self.grain
-        growth = max(work / max(self.last_work, _TRIFLING), 1.01)
-        self.step = climbed * min(max(log(_GROWTH) / log(growth), 0.25), 1.5)
-        self.floor += climbed
+        growth = max(work / max(self.last_work, 1), 1.01) if work > _TRIFLING else 1.01
+        self.step = max(self.step, self.grain) * min(log(_GROWTH) / log(growth), 1.3)
+        self.floor += ((ceiling - self.floor) // self.grain + 1) * self.grain
         self.last_work = work

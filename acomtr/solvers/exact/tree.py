@@ -6,80 +6,97 @@ import numpy as np
 
 from acomtr.compiled.bits import NONE, words_for
 from acomtr.roughset.pool import Pool
-from acomtr.solvers.contract import Problem
-from acomtr.solvers.exact import branching
-from acomtr.solvers.exact.branching import COUNT, FINISHED, FOUND, FULL, ITEM, SIZE, SPENT, Stack
+from acomtr.solvers.contract import Answer, Problem
+from acomtr.solvers.exact.branching import (
+    CEILING,
+    COUNT,
+    FINISHED,
+    FOUND,
+    FULL,
+    SPENT,
+    Stack,
+    descend,
+)
 from acomtr.solvers.exact.items import FREE, Items
 
-SLICE = 10_000_000  # work between two looks at the watch
+_SLICE = 10_000_000  # work between two looks at the watch
 
 
 class Tree:
+    """Its sets have every free attribute, so they need not be reducts."""
+
     def __init__(self, problem: Problem) -> None:
         universe = problem.universe
         self.watch = problem.watch
         self.items = Items.of(problem.prices, problem.required)
-        self.pool = universe.pool()
-        if not self.pool.complete:
-            # The dearer a pass over the rows, the more it is worth learning from each.
-            appetite = min(4 + len(universe.rows.labels) // APPETITE, 64)
-            self.pool = Pool.empty(universe.rows, universe.width, appetite)
-        count = len(self.items.prices)
+        # The dearer a pass over the rows, the more it is worth learning from each. The tree keeps
+        # the clauses itself, so its pool need hold no more than the latest.
+        appetite = min(4 + universe.table.rows // 128, 64)
+        self.pool = universe.all_clauses or Pool.empty(universe.rows, universe.width, appetite, 64)
+        count, room = len(self.items.prices), len(self.pool.clauses) + 512
         levels, words = min(count, 2 * universe.table.rows) + 2, words_for(count)
         bits = np.empty((2 * levels + 1, words), np.uint64)
         self.stack = Stack(
-            np.empty((len(self.pool.clauses), words), np.uint64),
-            np.empty(16 * len(self.pool.clauses), np.int32),
-            np.zeros(6, np.int64),
-            np.empty((levels, 6), np.int64),
-            bits[:levels],
-            bits[levels:-1],
-            bits[-1],
-            np.empty(count, np.int64),
-            np.empty(count + 2, np.int64),
-            np.empty(universe.width + 1, np.int64),
+            clauses=np.empty((room, words), np.uint64),
+            lists=np.empty(16 * room, np.int32),
+            state=np.zeros(6, np.int64),
+            frames=np.empty((levels, 6), np.int64),
+            allowed=bits[:levels],
+            untried=bits[levels:-1],
+            scratch=bits[-1],
+            reduced=np.empty(count, np.int64),
+            taken=np.empty(count + 2, np.int64),
+            attributes=np.empty(universe.width + 1, np.int64),
+            found=np.empty(universe.width + 1, np.int64),
         )
-        self.ceiling = 0
-        self.finished = False
+        self.finished = False  # whether the latest walk went through the whole tree
 
     @property
     def work(self) -> int:
         return int(self.stack.state[SPENT])
 
-    def sets(self, ceiling: int, until: int) -> Iterator[tuple[int, list[int]]]:
-        """Sets that preserve the region, with their cost, while `work` is below `until`.
+    def cheapest(self, ceiling: int, until: int, trusting: bool = False) -> Answer | None:
+        """The cheapest set within the ceiling that is met while `work` is below `until`.
 
-        The caller may lower `ceiling` on the way. If `finished` is set in the end, every reduct
-        within the ceiling lies inside one of the sets.
+        A trusting walk does not ask the rows: its set hits the known clauses, and no more is sure.
         """
-        self._restart(ceiling)
+        pool = self.pool._replace(complete=True) if trusting else self.pool
+        for _ in self._walk(pool, ceiling, until, every=False):
+            pass
+        return self._found() if self.stack.found[-1] >= 0 else None
+
+    def every(self, ceiling: int, until: int) -> Iterator[Answer]:
+        """Sets within the ceiling. Every reduct within it lies inside one of them."""
+        return (self._found() for _ in self._walk(self.pool, ceiling, until, every=True))
+
+    def _found(self) -> Answer:
+        found = self.stack.found
+        return Answer(tuple(found[:-1].nonzero()[0].tolist()), self.items.sunk + int(found[-1]))
+
+    def _walk(self, pool: Pool, ceiling: int, until: int, every: bool) -> Iterator[None]:
+        self._restart(ceiling - self.items.sunk)
         while not self.finished and self.work < until and not self.watch.stopped:
-            stack, room = self.stack, self.ceiling - self.items.sunk
-            work = min(until - self.work, SLICE)
-            why = branching.descend(self.pool, self.items, stack, room, work)
+            why = descend(pool, self.items, self.stack, every, min(until - self.work, _SLICE))
             self.finished = why == FINISHED
             if why == FOUND:
-                depth = stack.state[SIZE]
-                cost = self.items.sunk + int(stack.frames[depth, branching.COST])
-                yield cost, self.items.attributes(stack.frames[:depth, ITEM])
+                yield
             elif why == FULL:
                 self._grow()
 
-    def _restart(self, ceiling: int) -> None:
+    def _restart(self, room: int) -> None:
         stack, count = self.stack, len(self.items.prices)
-        self.ceiling, self.finished = ceiling, ceiling < self.items.sunk
-        if stack.state[COUNT] and not self.pool.complete:
+        words = words_for(int(self.items.prices.searchsorted(room, "right")))
+        if stack.state[COUNT] > 100 and not self.pool.complete:
             # Narrow clauses first: they give the best bounds and the quickest refutations.
             clauses = stack.clauses[: stack.state[COUNT]]
-            affordable = self.items.prices.searchsorted(ceiling, "right")
-            widths = np.bitwise_count(clauses[:, : words_for(affordable)]).sum(axis=1)
+            widths = np.bitwise_count(clauses[:, :words]).sum(axis=1)
             clauses[:] = clauses[widths.argsort(kind="stable")]
-        stack.state[:2] = 0, True
-        stack.frames[0] = count, 0, 0, 0, 0, words_for(count)
+        stack.state[: CEILING + 1] = 0, True, room
+        stack.frames[0] = count, 0, 0, 0, 0, words
         stack.allowed[0] = ~NONE
         stack.allowed[0, -1] = (1 << count - 64 * (words_for(count) - 1)) - 1
         stack.taken[:] = 0
-        stack.taken[FREE] = 1
+        stack.taken[FREE], stack.found[-1], self.finished = 1, -1, False
 
     def _grow(self) -> None:
         clauses, lists = self.stack.clauses, self.stack.lists
@@ -88,6 +105,3 @@ class Tree:
         else:
             lists = np.concatenate([lists, np.empty_like(lists)])
         self.stack = self.stack._replace(clauses=clauses, lists=lists)
-
-
-APPETITE = 256
