@@ -1,9 +1,9 @@
 """aco-plus, our own colony: ants that follow the clauses, and then improve their set by swaps.
 
-An ant repeatedly takes a missed clause and adds one of its attributes, drawn by pheromone and by
-how many missed clauses it hits per price. Then it swaps: it drops what is least needed until its
-set is cheaper than the best so far, adds the best attribute of a missed clause, and makes the
-clauses that stay missed weigh more, which drives it out of local optima.
+An ant takes a missed clause and adds one of its attributes, drawn by pheromone and by how many
+missed clauses it hits per price, until none is missed. Then it swaps: it drops what is least
+needed until its set is cheaper than the best so far, and adds the best attribute of a missed
+clause. Clauses that stay missed weigh ever more, which drives the ant out of local optima.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from acomtr.compiled import halted, inline, kernel
-from acomtr.compiled.bits import NONE, ONE, Bits, Floats, Ints, copy, fill, has, lowest
+from acomtr.compiled.bits import NONE, ONE, Bits, Floats, Ints, copy, count_common, fill, lowest
 from acomtr.roughset import Universe
 from acomtr.roughset.pool import LEARNT, WORK, ask_rows, clause_words
 from acomtr.roughset.reduction import drop_dearest_first
@@ -30,8 +30,10 @@ from acomtr.solvers.heuristic import (
     total,
 )
 
-_SAMPLE = 64  # the most missed clauses that one choice looks at
-_EVAPORATION, _FAINTEST = 0.3, 0.1
+_SAMPLE = 16  # the most missed clauses that one choice looks at
+_TABU = 2  # the steps for which a dropped attribute stays out
+_EVAPORATION, _FAINTEST = 0.15, 0.1  # so pheromone stays between 0.1 and about 1
+_BUILDING = -1  # the step while an ant builds its first set
 
 
 class Nest(NamedTuple):
@@ -39,7 +41,7 @@ class Nest(NamedTuple):
     worth: Floats  # 1 / price
     gains: Floats
     moved: Ints  # the step at which each attribute last came or went
-    weights: Ints  # by clause
+    weights: Floats  # by clause
     unhit: Bits
     once: Bits  # the clauses that exactly one attribute of the set hits
     spare: Ints  # room for a set
@@ -50,19 +52,19 @@ class Nest(NamedTuple):
         pheromone, worth, gains = np.empty((3, len(task.prices)))
         moved, spare = np.empty((2, len(task.prices)), np.int64)
         unhit, once = np.empty((2, len(task.pool.live)), np.uint64)
-        weights = np.empty(len(task.pool.clauses), np.int64)
-        sample = np.empty(_SAMPLE, np.int64)
+        weights, sample = np.empty(len(task.pool.clauses)), np.empty(_SAMPLE, np.int64)
         return Nest(pheromone, worth, gains, moved, weights, unhit, once, spare, sample)
 
 
 class Plus(Heuristic, frozen=True):
     name = "aco-plus"
-    ants: Count = 8
-    swaps: Count | None = None  # for each ant; by default 4 for every attribute outside the core
+    ants: Count | None = None  # by default 6, or 48 where the clauses are too many to list
+    swaps: Count | None = None  # for each ant; by default 3 for every attribute outside the core
 
     def search(self, task: Task, universe: Universe) -> None:
         nest = universe.per_thread((Nest, len(task.pool.clauses)), lambda: Nest.of(task))
-        forage(task, nest, self.ants, self.swaps or _usual_swaps(task), UNLIMITED)
+        ants = self.ants or (6 if task.pool.complete else 48)
+        _forage(task, nest, ants, self.swaps or _usual_swaps(task), UNLIMITED)
 
 
 def improve(problem: Problem, best: Answer, work: int) -> Answer:
@@ -71,40 +73,43 @@ def improve(problem: Problem, best: Answer, work: int) -> Answer:
     task.best[: len(best.attributes)] = best.attributes
     task.record[:] = problem.prices.alone[list(best.attributes)].sum(), len(best.attributes)
     if begin(task):
-        forage(task, Nest.of(task), UNLIMITED, _usual_swaps(task), work)
+        _forage(task, Nest.of(task), UNLIMITED, _usual_swaps(task), work)
     return problem.answer(task.best[: task.record[SIZE]].tolist())
 
 
 def _usual_swaps(task: Task) -> int:
-    return 4 * min(len(task.prices) - task.fixed, 250)
+    return 3 * min(len(task.prices) - task.fixed, 250)
 
 
 @kernel
-def forage(task: Task, nest: Nest, ants: int, swaps: int, work: int) -> None:
+def _forage(task: Task, nest: Nest, ants: int, swaps: int, work: int) -> None:
     """Send out ants until all have gone, or the work is spent."""
-    pool, path, fixed = task.pool, task.path, task.fixed
+    pool, path, fixed, least = task.pool, task.path, task.fixed, UNLIMITED
     for a in range(len(task.prices)):
         nest.pheromone[a], nest.worth[a] = 1.0, np.exp(-task.log_prices[a])
+        least = min(least, task.prices[a])
     work += pool.tally[WORK]
     for _ in range(ants):
-        fill(nest.weights, 1)
+        fill(nest.weights, 1.0)
         fill(nest.moved, -UNLIMITED)
-        size, step = fixed, -1  # while the ant builds its first set, the step stays -1
+        size, step = fixed, _BUILDING
         while step < swaps:
             if halted(task.flag) or pool.tally[WORK] > work:
                 return
-            work -= size * clause_words(pool) + len(task.prices) + _SAMPLE * 8
+            work -= size * clause_words(pool) + 4 * len(task.prices)
             missed = _survey(task, nest, size)
-            if step >= 0 and total(task.prices, path[:size]) >= task.record[COST]:
-                if size == fixed:
-                    return
-                size = _drop(task, nest, size, step)
-            elif missed:
-                path[size] = _choose(task, nest, step)
-                nest.moved[path[size]] = step
+            room = task.record[COST] - total(task.prices, path[:size]) if step >= 0 else UNLIMITED
+            if room > 0 and not missed:
+                step += _submit(task, nest, size)
+                continue
+            newcomer = _choose(task, nest, step, room, least) if room > least else -1
+            if newcomer >= 0:
+                path[size], nest.moved[newcomer] = newcomer, step
                 size += 1
-                step += step >= 0
-            elif _submit(task, nest, size):
+                step += step != _BUILDING
+            elif size > fixed:
+                size = _drop(task, nest, size, step)
+            else:
                 step += 1
         for a in range(len(task.prices)):
             nest.pheromone[a] = max((1 - _EVAPORATION) * nest.pheromone[a], _FAINTEST)
@@ -115,16 +120,15 @@ def forage(task: Task, nest: Nest, ants: int, swaps: int, work: int) -> None:
 @inline
 def _survey(task: Task, nest: Nest, size: int) -> bool:
     """Find the clauses that the set hits once or never, and say whether it misses any."""
-    words, covers = clause_words(task.pool), task.pool.covers
-    unhit, once = nest.unhit[:words], nest.once[:words]
-    copy(task.pool.live[:words], unhit)
-    fill(once, NONE)
+    missed, unhit, once = NONE, nest.unhit, nest.once
+    words = clause_words(task.pool)
+    for k in range(words):
+        unhit[k], once[k] = task.pool.live[k], NONE
     for i in range(size):
-        hit = covers[task.path[i]]
+        hit = task.pool.covers[task.path[i]]
         for k in range(words):
             once[k] = once[k] & ~hit[k] | unhit[k] & hit[k]
             unhit[k] &= ~hit[k]
-    missed = NONE
     for k in range(words):
         missed |= unhit[k]
     return missed != NONE
@@ -136,7 +140,7 @@ def _submit(task: Task, nest: Nest, size: int) -> bool:
     pool, known = task.pool, task.pool.tally[LEARNT]
     if not pool.complete and ask_rows(pool, task.path[:size]) >= 0:
         for clause in range(known, pool.tally[LEARNT]):
-            nest.weights[clause % len(nest.weights)] = 1
+            nest.weights[clause % len(nest.weights)] = 1.0
         return False
     copy(task.path[:size], nest.spare)
     offer(task, nest.spare[: drop_dearest_first(pool, nest.spare, task.fixed, size, task.prices)])
@@ -145,60 +149,46 @@ def _submit(task: Task, nest: Nest, size: int) -> bool:
 
 @inline
 def _drop(task: Task, nest: Nest, size: int, step: int) -> int:
-    """Drop the attribute that alone hits the least weight per price, sparing the newest."""
-    path, weakest, least = task.path, size - 1, np.inf
+    """Drop the attribute that alone hits the fewest clauses per price, sparing the newest."""
+    path, once = task.path, nest.once[: clause_words(task.pool)]
+    weakest, least = size - 1, np.inf
     for place in range(task.fixed, size):
-        a, loss = path[place], 0
-        if nest.moved[a] == step - 1:
-            continue
-        bar = least / nest.worth[a]
-        for k in range(clause_words(task.pool)):
-            own = nest.once[k] & task.pool.covers[a, k]
-            while own:
-                loss += nest.weights[64 * k + lowest(own)]
-                own &= own - ONE
-            if loss > bar:
-                break
-        if loss < bar or (loss == bar and nest.moved[a] < nest.moved[path[weakest]]):
-            weakest, least = place, loss * nest.worth[a]
+        a = path[place]
+        loss = count_common(once, task.pool.covers[a]) * nest.worth[a]
+        older = nest.moved[a] < nest.moved[path[weakest]]
+        if nest.moved[a] != step - 1 and (loss < least or (loss == least and older)):
+            weakest, least = place, loss
     nest.moved[path[weakest]] = step
     path[weakest] = path[size - 1]
     return size - 1
 
 
 @inline
-def _choose(task: Task, nest: Nest, step: int) -> int:
-    """An attribute of a random missed clause: drawn while building, and later the best."""
-    clauses, gains = task.pool.clauses, nest.gains
-    missed = nest.sample[: _sample_missed(task, nest)]
-    target = clauses[missed[draw(len(missed))]]
-    fill(gains, 0.0)
-    for i in range(len(missed)):
-        weight = nest.weights[missed[i]]
-        nest.weights[missed[i]] += step >= 0
-        for w in range(len(target)):
-            shared = target[w] & clauses[missed[i], w]
-            while shared:
-                gains[64 * w + lowest(shared)] += weight
-                shared &= shared - ONE
-    if step < 0:
+def _choose(task: Task, nest: Nest, step: int, room: int, least: int) -> int:
+    """An attribute of a random missed clause: drawn while building, later the best, or -1."""
+    gains = nest.gains
+    _weigh_gains(task, nest, 0.0 if step == _BUILDING else 1.0)
+    if step == _BUILDING:
         for a in range(len(gains)):
             gains[a] = nest.pheromone[a] * (gains[a] * nest.worth[a]) ** 4
         accumulate(gains)
         return spin(gains)
-    best, top = -1, -1.0
+    # Every other step may overspend, or dear attributes would never get in.
+    limit = room if step & 1 else task.record[COST]
+    last = task.pool.complete and room <= 2 * least  # one must hit all, whatever its price
+    best, top = -1, 0.0
     for a in range(len(gains)):
-        if has(target, a):
-            barred = nest.moved[a] >= step - 1 or task.prices[a] >= task.record[COST]
-            score = 0.0 if barred else gains[a] * nest.worth[a]
-            if score > top or (score == top and nest.moved[a] < nest.moved[best]):
-                best, top = a, score
+        score = gains[a] * (1 + nest.pheromone[a]) * (1.0 if last else nest.worth[a])
+        score *= (nest.moved[a] < step - _TABU) & (task.prices[a] < limit)
+        if score > top or (score == top > 0 and nest.moved[a] < nest.moved[best]):
+            best, top = a, score
     return best
 
 
 @inline
-def _sample_missed(task: Task, nest: Nest) -> int:
-    words, count = clause_words(task.pool), 0
+def _weigh_gains(task: Task, nest: Nest, penalty: float) -> None:
+    """For each attribute of one missed clause, the weight of the missed clauses that it hits."""
+    clauses, words, count = task.pool.clauses, clause_words(task.pool), 0
     k = draw(words)
     for _ in range(words):
         k = k + 1 if k + 1 < words else 0
@@ -207,4 +197,12 @@ def _sample_missed(task: Task, nest: Nest) -> int:
             nest.sample[count] = 64 * k + lowest(unhit)
             unhit &= unhit - ONE
             count += 1
-    return count
+    target = clauses[nest.sample[draw(count)]]
+    fill(nest.gains, 0.0)
+    for i in range(count):
+        weight = nest.weights[nest.sample[i]]
+        nest.weights[nest.sample[i]] += penalty
+        for w in range(len(target)):
+            shared, lanes = target[w] & clauses[nest.sample[i], w], nest.gains[64 * w : 64 * w + 64]
+            for lane in range(len(lanes) if shared else 0):  # in this form it is vectorised
+                lanes[lane] += weight if shared >> np.uint64(lane) & ONE else 0.0
