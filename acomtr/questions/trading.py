@@ -172,7 +172,10 @@ def _with_scores(found: Frontier, validation: Validation, problem: Problem) -> F
         for place, (point, score) in enumerate(zip(found.points, scores, strict=True))
     ]
     a = _single_test(problem)
-    cost, decided = problem.prices.amount(problem.prices.alone[a]), problem.universe.count_decided([a])
+    cost, decided = (
+        problem.prices.amount(problem.prices.alone[a]),
+        problem.universe.count_decided([a]),
+    )
     return replace(
         found,
         points=tuple(points),

@@ -9,7 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from acomtr.compiled import inline, kernel
-from acomtr.compiled.bits import NONE, ONE, Bits, Codes, Ints, Word, fill, popcount, unsigned, words_for
+from acomtr.compiled.bits import (
+    NONE,
+    ONE,
+    Bits,
+    Codes,
+    Ints,
+    Word,
+    fill,
+    popcount,
+    unsigned,
+    words_for,
+)
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)

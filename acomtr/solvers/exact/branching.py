@@ -1,6 +1,6 @@
 """The kernel of the exact search: depth-first branch and bound for a weighted hitting set.
 
-A node branches on its open clause with the fewest allowed items, cheapest item first, and each
+A node branches on its open clause with the fewest and dearest items, cheapest item first; each
 item is forbidden to its later siblings. Dual ascent bounds the node and rules out items by their
 reduced cost. A set that hits every known clause is put to the rows, which may add more clauses.
 """
@@ -10,7 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from acomtr.compiled import inline, kernel
-from acomtr.compiled.bits import NONE, ONE, Bits, Codes, Ints, bit, fill, has, lowest, popcount, unsigned
+from acomtr.compiled.bits import (
+    NONE,
+    ONE,
+    Bits,
+    Codes,
+    Ints,
+    Word,
+    bit,
+    fill,
+    has,
+    lowest,
+    popcount,
+    unsigned,
+)
 from acomtr.roughset.pool import LEARNT, WORK, Pool, ask_rows
 from acomtr.solvers.exact.items import FREE, Items
 
@@ -197,12 +210,15 @@ def _branch(items: Items, stack: Stack, depth: int, room: int) -> bool:
         reduced[item] = items.prices[item]
     fill(tight[: len(allowed)], NONE)
     narrowest, least = -1, 1 << 30
+    cheapest, cheap = _cheap_thirds(stack.allowed[depth, 0])
     opened = stack.lists[frame[START] : frame[END]]
     for i in range(len(opened)):
         clause, choices, blocked = clauses[unsigned(opened[i])], 0, NONE
         for w in range(len(allowed)):
             choices += popcount(clause[w] & allowed[w])
             blocked |= clause[w] & tight[w]
+        # Cheap items leave the most room, so theirs are by far the largest subtrees.
+        choices += 8 * popcount(clause[0] & cheapest) + 5 * popcount(clause[0] & cheap)
         if choices < least:
             narrowest, least = opened[i], choices
         if not blocked:
@@ -217,6 +233,18 @@ def _branch(items: Items, stack: Stack, depth: int, room: int) -> bool:
             allowed[w] &= ~bit(item) if reduced[item] > room else ~NONE
     _list_choices(items, stack, depth, clauses[narrowest])
     return True
+
+
+@inline
+def _cheap_thirds(items: Word) -> tuple[Word, Word]:
+    """The cheapest third of some items, and the cheapest two thirds."""
+    third, rest = popcount(items) // 3, items
+    for _ in range(third):
+        rest &= rest - ONE
+    cheapest = items ^ rest
+    for _ in range(third):
+        rest &= rest - ONE
+    return cheapest, items ^ rest
 
 
 @inline
