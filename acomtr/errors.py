@@ -1,12 +1,26 @@
 """What acomtr raises when the fault is in the input, and how it suggests a remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
 
 
 class InputError(ValueError):
     """Bad input. The message names the place, the cause and the remedy."""
+
+
+class MissingExtra(InputError, ImportError):
+    """An optional dependency is not installed."""
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Begin the message of any refusal from the block with the file or key that it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def suggest(word: object, known: Iterable[str]) -> str:
@@ -32,7 +46,3 @@ def need_extra(module: str, extra: str, purpose: str) -> None:
             f"{purpose} needs the '{extra}' extra. "
             f'In your copy of acomtr, run: pip install ".[{extra}]"'
         )
-
-
-class MissingExtra(InputError, ImportError):
-    """An optional dependency is not installed."""

@@ -1,7 +1,6 @@
 """How well chosen tests predict rows that had no part in choosing them."""
 
 import math
-import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from acomtr.cores import usable_cores
 from acomtr.errors import InputError, need_extra
 from acomtr.tables import Table
 
@@ -115,7 +115,7 @@ def _fit_each(
     if training.rows < THREADS_FROM_ROWS:
         yield from zip(sets, map(score, sets), strict=True)
     else:
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        with ThreadPoolExecutor(min(usable_cores(), 8)) as pool:
             yield from zip(sets, pool.map(score, sets), strict=True)
 
 

@@ -4,14 +4,13 @@ import re
 from pathlib import Path
 from typing import Any, ClassVar
 
-import charset_normalizer
 import yaml
 
 from acomtr.errors import InputError
+from acomtr.plain_text import decode
 
 MOST_BYTES = 2_000_000
 MOST_VALUES = 1_000_000  # with every alias written out
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_yaml(path: Path) -> object:
@@ -36,10 +35,10 @@ def _text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: a YAML or JSON file may hold {MOST_BYTES:,} bytes at most.")
-    text = charset_normalizer.from_bytes(content, threshold=1, cp_isolation=ENCODINGS).best()
+    text = decode(content)
     if text is None:
         raise yaml.YAMLError
-    return str(text).expandtabs(2)  # PyYAML takes no tab as a space, even where JSON does
+    return text.expandtabs(2)  # PyYAML takes no tab as a space, even where JSON does
 
 
 class _Loader(yaml.SafeLoader):

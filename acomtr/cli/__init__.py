@@ -1,5 +1,7 @@
 """The command line: one thin module per command, importing the heavy layers only when run."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Any
@@ -50,6 +52,10 @@ def main() -> None:
       acomtr sweep --ants 100..400
       acomtr report
     """
+    # Searching the libraries' objects for garbage, over and over and again at exit, would take a
+    # good part of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     notes = logging.getLogger("acomtr")
     notes.setLevel(logging.INFO)
     notes.handlers = [logging.StreamHandler()]

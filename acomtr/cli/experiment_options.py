@@ -1,7 +1,5 @@
 """What `run` and `sweep` have in common: their options, and how they end."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -41,10 +39,6 @@ def experiment_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def conduct(experiment: Callable[[], "Results"]) -> None:
     """Run the experiment, print its tables and save its figures."""
-    # Searching the libraries' objects for garbage, over and over and again at exit, would take a
-    # good part of a short run.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     from acomtr.reports import render
 
     try:

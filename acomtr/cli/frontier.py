@@ -8,15 +8,6 @@ from acomtr.cli import questions
 from acomtr.cli.table_options import table_options
 
 
-def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
-    """Before the search, so that a slip of the keyboard does not waste it."""
-    if path and path.suffix.lower() not in (".png", ".pdf", ".svg"):
-        raise click.BadParameter(f"'{path}' must end in .png, .pdf or .svg.")
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder '{path.parent}'.")
-    return path
-
-
 @click.command()
 @questions.costs
 @questions.require
@@ -24,7 +15,6 @@ def _check_chart(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
 @click.option(
     "--plot",
     type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_chart,
     help="Draw a step chart: .png, .pdf or .svg.",
 )
 @questions.time_limit
@@ -42,6 +32,10 @@ def frontier(plot: Path | None, as_json: bool, **options: Any) -> None:
       acomtr frontier hepatitis
       acomtr frontier heart-cleveland --validate --plot heart.png
     """
+    if plot:
+        from acomtr.reports.frontier_chart import check_chart_path
+
+        check_chart_path(plot)
     found = acomtr.frontier(**options)
     questions.show(found, as_json)
     if plot:

@@ -11,8 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from acomtr.compiled import loading_seconds
-from acomtr.errors import InputError
-from acomtr.experiments.checking import within
+from acomtr.errors import InputError, within
 from acomtr.experiments.costs import Distribution
 from acomtr.experiments.description import Dataset, Experiment
 from acomtr.experiments.randomness import random_seeds

@@ -8,9 +8,8 @@ from importlib.metadata import version
 from typing import Any, NamedTuple, TypeVar
 
 from acomtr import __version__
-from acomtr.errors import InputError, abridge
+from acomtr.errors import InputError, abridge, within
 from acomtr.experiments.bench import Bench, code_checksum
-from acomtr.experiments.checking import within
 from acomtr.experiments.config import MOST_ENTRIES, Config
 from acomtr.experiments.description import Experiment
 from acomtr.experiments.entries import Contender, read_algorithm, read_dataset, read_distribution

@@ -10,9 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from acomtr.errors import InputError, suggest
+from acomtr.errors import InputError, suggest, within
 from acomtr.experiments.bench import Bench
-from acomtr.experiments.checking import within
 from acomtr.experiments.description import Algorithm, Dataset
 from acomtr.experiments.entries import table_checksum
 from acomtr.experiments.folder import ROWS, find_experiments

@@ -9,8 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from acomtr.errors import InputError
-from acomtr.experiments.checking import within
+from acomtr.errors import InputError, within
 from acomtr.experiments.config import MOST_ENTRIES, Config, ConfigSource, read_config
 from acomtr.experiments.plan import make_plan
 from acomtr.experiments.results import Results

@@ -24,8 +24,8 @@ from acomtr.experiments.folder import (
     file_checksum,
     read_finished,
 )
+from acomtr.experiments.labels import slug
 from acomtr.experiments.rows import SCHEMA, Chunk
-from acomtr.experiments.slug import slug
 
 log = logging.getLogger("acomtr")
 

@@ -1,7 +1,6 @@
 """Where chunks of trials run: on this machine's threads, or on a Dask cluster."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from acomtr.cores import usable_cores
 from acomtr.errors import InputError, need_extra
 from acomtr.experiments.bench import Bench, code_checksum
 from acomtr.experiments.rows import Chunk
@@ -41,7 +41,7 @@ def hire(
     if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MOST_JOBS):
         raise InputError(f"jobs: expected a whole number from 1 to {MOST_JOBS:,}.")
     if scheduler is None:
-        return _threads(benches, jobs or _usable_cores())
+        return _threads(benches, jobs or usable_cores())
     if jobs is not None:
         log.warning("The cluster's workers decide how many trials run at once; jobs is not used.")
     return _cluster(benches, scheduler)
@@ -53,11 +53,6 @@ def _run(bench: Bench, chunk: Chunk) -> Outcome:
     start = perf_counter()
     rows = bench.run(bench.experiment.costs[chunk.cell.distribution], chunk.trials)
     return Outcome(chunk, rows, perf_counter() - start)
-
-
-def _usable_cores() -> int:
-    # A batch system may allow this process only some of the machine's cores.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

@@ -69,7 +69,7 @@ class Reducts(Iterator[tuple[str, ...]]):
         return self.listed
 
     def lines(self, spellings: Sequence[str]) -> Iterator[bytes]:
-        """The rest as UTF-8, a line each, in the given spelling of each name with commas between."""
+        """The rest as UTF-8, a line each: the names, spelled as given, with commas between."""
         words = [f"{spelling},".encode() for spelling in spellings]
         letters = np.frombuffer(b"".join(words), np.uint8)
         ends, longest = np.cumsum([0, *map(len, words)]), max(map(len, words))

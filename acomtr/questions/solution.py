@@ -91,7 +91,8 @@ class Solution:
         total = f"Total {cost} for {count(len(self.attributes), 'test')}"
         if not self.full_cost:
             return f"{total}."
-        return f"{total}, against {full} for all: {share(self.full_cost - self.cost, self.full_cost)} saved."
+        saved = share(self.full_cost - self.cost, self.full_cost)
+        return f"{total}, against {full} for all: {saved} saved."
 
     def _proof(self) -> str:
         if not self.attributes and self.positive_region == self.full_positive_region:

@@ -101,7 +101,8 @@ class Frontier:
             f"All tests reach {wording.accuracy(scores.all_tests)}, and always guessing the "
             f"commonest class {wording.accuracy(scores.commonest_class)}.",
             f"The most informative of the cheapest tests ({single.attributes[0]}, "
-            f"{money(self.prices, single.cost)}) reaches {wording.accuracy(single.accuracy)} alone.",
+            f"{money(self.prices, single.cost)}) reaches "
+            f"{wording.accuracy(single.accuracy)} alone.",
             "* The cheapest point within one standard error of the most accurate.",
         ]
 

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from acomtr.experiments import Results
+from acomtr.experiments.labels import slug
 from acomtr.experiments.measures import Measures
-from acomtr.experiments.slug import slug
 from acomtr.reports import style
 from acomtr.reports.grouping import (
     Comparison,

@@ -1,9 +1,9 @@
-"""All the minimal clauses, from all pairs of rows, for tables on which that is affordable."""
+"""Clauses from all pairs of rows, for tables on which that is affordable."""
 
 import numpy as np
 
-from acomtr.compiled import Watch, kernel
-from acomtr.compiled.bits import Bits, Codes, copy, is_subset
+from acomtr.compiled import Watch, halted, kernel
+from acomtr.compiled.bits import Bits, Codes, Flag, Ints, copy, is_subset, popcount
 from acomtr.roughset.rows import Rows, difference
 
 MOST_CLAUSES = 8192  # with more, a look through them all is slower than a pass over the rows
@@ -65,3 +65,37 @@ def _compare(
                 return row, count, work
         row += 1
     return row, count, work
+
+
+def narrow_first(clauses: Bits, favoured: Bits) -> Bits:
+    """The clauses by width, in which a member counts more for each favoured set that has it."""
+    widths = np.bitwise_count(clauses).sum(axis=1)
+    for mask in favoured:
+        widths += 2 * np.bitwise_count(clauses & mask).sum(axis=1)
+    return clauses[widths.argsort(kind="stable")]
+
+
+def nearest_clauses(rows: Rows, favoured: Bits, watch: Watch) -> Bits:
+    """Each row's clause with the rival that differs least on the favoured sets, narrow first."""
+    nearest = np.empty(len(rows.labels), np.int64)
+    _find_nearest(rows.planes, rows.labels, favoured, nearest, watch.flag)
+    clauses = np.bitwise_or.reduce(rows.planes ^ rows.planes[nearest], axis=2)
+    return narrow_first(np.unique(clauses, axis=0), favoured)
+
+
+@kernel
+def _find_nearest(planes: Bits, labels: Codes, masks: Bits, nearest: Ints, flag: Flag) -> None:
+    for row in range(len(labels)):
+        least = 1 << 62
+        for other in range(len(labels)):
+            if labels[other] == labels[row]:
+                continue
+            apart = 0
+            for w in range(planes.shape[1]):
+                word = difference(planes, row, other, w)
+                for m in range(len(masks)):
+                    apart += popcount(word & masks[m, w])
+            if apart < least:
+                least, nearest[row] = apart, other
+            if halted(flag):
+                break

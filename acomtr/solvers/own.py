@@ -1,8 +1,6 @@
-"""A user's own algorithm: a plain function `(preserves, costs, rng, **parameters) -> attributes`."""
+"""A user's own algorithm: a function `(preserves, costs, rng, **parameters) -> attributes`."""
 
-import hashlib
 import inspect
-import marshal
 import operator
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -12,6 +10,7 @@ import numpy as np
 from acomtr.compiled.bits import Ints
 from acomtr.errors import InputError, suggest
 from acomtr.roughset.pool import preserves
+from acomtr.solvers.checksum import function_checksum
 from acomtr.solvers.contract import Answer, Problem, Solver
 from acomtr.solvers.heuristic import any_reduct, reduce
 
@@ -54,19 +53,12 @@ class Own(Solver, frozen=True):
         return {**defaults, **self.parameters, "minimal": self.minimal}
 
     def checksum(self) -> str:
-        """Of the function's whole module, since it may call helpers there."""
-        function = getattr(self.function, "func", self.function)  # inside a partial
-        bound = repr((getattr(self.function, "args", ()), getattr(self.function, "keywords", {})))
-        try:
-            source = inspect.getsource(inspect.getmodule(function) or function).encode()
-        except (OSError, TypeError):  # typed at a prompt or in a notebook
-            source = marshal.dumps(getattr(function, "__code__", None), 2)
-        name = getattr(function, "__qualname__", "")
-        return hashlib.sha256(source + f"{name} {bound}".encode()).hexdigest()[:16]
+        return function_checksum(self.function)
 
     def solve(self, problem: Problem) -> Answer:
         problem.universe.list_clauses(problem.watch)
-        pool, passed = problem.universe.pool(), []
+        pool = problem.universe.pool()
+        passed: list[Answer] = []  # the cheapest set that passed the test, should time run out
 
         def test(attributes: Iterable[int]) -> bool:
             if problem.watch.stopped:

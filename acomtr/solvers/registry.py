@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import entry_points
 from typing import Any
 
-import msgspec
-import numpy as np
-
-from acomtr.errors import InputError, suggest
+from acomtr.checking import convert, plain
+from acomtr.errors import InputError, suggest, within
 from acomtr.solvers.contract import Solver
 from acomtr.solvers.exact import Exact
 from acomtr.solvers.genetic import Elitist, Plain
@@ -36,7 +34,7 @@ def make_solver(
         named = getattr(algorithm, "func", algorithm)  # inside a partial
         return Own.of(getattr(named, "__name__", type(named).__name__), algorithm, parameters)
     if algorithm in BUILT_IN:
-        return _configure(BUILT_IN[algorithm], parameters)
+        return _configure(BUILT_IN[algorithm], plain(parameters))
     installed = entry_points(group=ENTRY_POINTS)
     if algorithm not in installed.names:
         known = [*BUILT_IN, *sorted(installed.names)]
@@ -49,16 +47,8 @@ def make_solver(
 
 
 def _configure(solver: type[Solver], parameters: dict[str, Any]) -> Solver:
-    defaults = solver().settings()
-    for key, value in parameters.items():
-        if key not in defaults:
-            raise InputError(f"{solver.name} has no parameter '{key}'. {suggest(key, defaults)}")
-        if isinstance(value, np.generic | np.ndarray):
-            value = parameters[key] = value.tolist()
-        if isinstance(defaults[key], list) and not isinstance(value, list | tuple):
-            parameters[key] = [value]  # a competition of one
-    try:
-        return msgspec.convert(parameters, solver)
-    except msgspec.ValidationError as error:
-        fault, _, place = str(error).partition(" - at `$.")
-        raise InputError(f"{solver.name}, parameter '{place.rstrip('`')}': {fault}.") from None
+    for key, default in solver().settings().items():
+        if isinstance(default, list) and not isinstance(parameters.get(key, []), list):
+            parameters[key] = [parameters[key]]  # a competition of one
+    with within(solver.name):
+        return convert(parameters, solver)

@@ -11,7 +11,7 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from acomtr.compiled import halted, inline, kernel
-from acomtr.compiled.bits import Codes, Floats, Ints, copy
+from acomtr.compiled.bits import Codes, Floats, Ints, copy, fill
 from acomtr.errors import InputError
 from acomtr.roughset import Universe
 from acomtr.roughset.blocks import BIT, Blocks, measure, refine_by
@@ -25,16 +25,15 @@ from acomtr.solvers.heuristic import (
     Share,
     Task,
     accumulate,
-    draw,
     offer,
     reduce,
     spin,
 )
 
-MOST_ATTRIBUTES = 12_000  # every pair of attributes is an edge, with 8 bytes of its own
+MOST_ATTRIBUTES = 12_000  # every pair of attributes is an edge, with 12 bytes of its own
 
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
-_FAINTEST = 1e-30  # pheromone evaporates no further, so that it never vanishes
+_FAINTEST = 1e-30  # pheromone and weights go no lower, so that they never vanish
 
 
 class Rules(NamedTuple):
@@ -56,17 +55,19 @@ class Graph(NamedTuple):
     information: NDArray[np.float32]  # log of each edge's heuristic; kept from trial to trial
     informed: NDArray[np.bool_]
     pheromone: NDArray[np.float32]
+    weights: NDArray[np.float32]  # of the moves, which stay the same for a cycle
+    weighed: NDArray[np.bool_]
     wheel: Floats
     leaders: Ints  # the cycle's shortest paths, one after another, each closed by -1
 
     @staticmethod
     def of(universe: Universe, ants: int) -> "Graph":
         width = universe.width
-        information, pheromone = np.empty((2, width, width), np.float32)
+        information, pheromone, weights = np.empty((3, width, width), np.float32)
         leaders = np.empty(min(ants * (width + 1), 1 << 24), np.int64)
-        informed, wheel = np.zeros(width, bool), np.empty(width)
-        blocks = universe.blocks()
-        return Graph(universe.columns, blocks, information, informed, pheromone, wheel, leaders)
+        informed, weighed = np.zeros((2, width), bool)
+        edges = information, informed, pheromone, weights, weighed
+        return Graph(universe.columns, universe.blocks(), *edges, np.empty(width), leaders)
 
 
 class Shortest(Heuristic, frozen=True):
@@ -96,7 +97,7 @@ class Shortest(Heuristic, frozen=True):
         ants = self.ants or max(universe.width // self.attributes_per_ant, 1)
         numbers = self.alpha, self.beta, self.rho, self.q, self.epsilon
         rules = Rules(ants, self.cycles, *map(float, numbers), self.from_core)  # type: ignore
-        key = self, task.path[: task.fixed].tobytes()
+        key = Graph, ants, self.epsilon, self.from_core, task.path[: task.fixed].tobytes()
         graph = universe.per_thread(key, lambda: Graph.of(universe, ants))
         _forage(task, graph, rules)
 
@@ -130,11 +131,14 @@ def _forage(task: Task, graph: Graph, rules: Rules) -> None:
     mean_price = 0.0
     for a in range(width):
         mean_price += np.exp(task.log_prices[a]) / width
+        graph.wheel[a] = np.random.random()
+    for a in range(width):
         if halted(task.flag):
             return
-        for b in range(a + 1):
-            pheromone[a, b] = pheromone[b, a] = 0.5 + 0.01 * np.random.random()
+        for b in range(width):  # noise from an edge's two ends, so alike in both directions
+            pheromone[a, b] = 0.5 + 0.01 * abs(graph.wheel[a] - graph.wheel[b])
     for _ in range(rules.cycles):
+        fill(graph.weighed, False)
         shortest, listed = UNLIMITED, 0
         for _ in range(rules.ants):
             size, cost = _walk(task, graph, rules, start)
@@ -174,22 +178,32 @@ def _walk(task: Task, graph: Graph, rules: Rules, size: int) -> tuple[int, int]:
 @kernel
 def load_wheel(task: Task, graph: Graph, rules: Rules, start: int, size: int) -> None:
     """The running totals of the weights of an ant's moves. Its first is to any attribute."""
-    wheel, here = graph.wheel, task.path[size - 1]
-    if size > start and not graph.informed[here]:
-        _inform(task, graph, rules, task.path[size - 1 : size])
-    for a in range(len(wheel)):
-        wheel[a] = 0.0
-        if size > start:
-            trail = rules.alpha * np.log(graph.pheromone[here, a])
-            wheel[a] = trail + rules.beta * graph.information[here, a] - task.log_prices[a]
+    wheel = graph.wheel
+    if size == start:
+        fill(wheel, 1.0)
+    else:
+        here = task.path[size - 1]
+        if not graph.informed[here]:
+            _inform(task, graph, rules, task.path[size - 1 : size])
+        if not graph.weighed[here]:
+            _weigh(task, graph, rules, here)
+        copy(graph.weights[here], wheel)
     for i in range(size):
-        wheel[task.path[i]] = -np.inf
-    top = -np.inf
-    for a in range(len(wheel)):
-        top = max(top, wheel[a])
-    for a in range(len(wheel)):
-        wheel[a] = np.exp(np.float32(wheel[a] - top))
+        wheel[task.path[i]] = 0.0
     accumulate(wheel)
+
+
+@inline
+def _weigh(task: Task, graph: Graph, rules: Rules, here: int) -> None:
+    """pheromone ** alpha x heuristic ** beta / price, scaled to at most 1."""
+    logs, top = graph.wheel, -np.inf
+    for a in range(len(logs)):
+        trail = rules.alpha * np.log(graph.pheromone[here, a])
+        logs[a] = trail + rules.beta * graph.information[here, a] - task.log_prices[a]
+        top = max(top, logs[a] if a != here else -np.inf)
+    for a in range(len(logs)):
+        graph.weights[here, a] = max(np.exp(np.float32(min(logs[a] - top, 0))), _FAINTEST)
+    graph.weighed[here] = True
 
 
 @inline

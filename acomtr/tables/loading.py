@@ -7,12 +7,11 @@ from typing import Any
 
 import msgspec
 
-from acomtr.errors import InputError, suggest
+from acomtr.errors import InputError, suggest, within
 from acomtr.tables.bundled import WITH_MEASUREMENTS, bundled_names, bundled_table
 from acomtr.tables.options import Name, TableOptions
 from acomtr.tables.preparing import prepare
 from acomtr.tables.readers import read_bundled, read_file, read_object
-from acomtr.tables.sheet import blaming
 from acomtr.tables.table import Table
 
 
@@ -65,9 +64,9 @@ def load(
             raise InputError(f"{source.name} is already loaded. Give its options to that `load`.")
         return source
     if isinstance(source, str | os.PathLike):
-        with blaming(source):
+        with within(source):
             return _load_named(Path(source), options)
-    with blaming(type(source).__name__):
+    with within(type(source).__name__):
         return prepare(read_object(source, options), options, "table", None)
 
 

@@ -1,12 +1,12 @@
 """How a table is to be read: the same options for commands, Python and configs."""
 
 import math
-from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
-from acomtr.errors import InputError, suggest
+from acomtr.checking import convert, plain
+from acomtr.errors import InputError
 
 MOST_BINS = 1000
 
@@ -37,15 +37,7 @@ class TableOptions(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_o
     @classmethod
     def checked(cls, **options: Any) -> Self:
         """Options from Python values of any suitable type, or else a refusal."""
-        try:
-            return msgspec.convert(_plain(options), cls)
-        except msgspec.ValidationError as error:
-            problem, _, place = str(error).partition(" - at `$.")
-            option = place.rstrip("`").partition("[")[0]
-            subject = f"The table option '{option}'" if option else "A table option"
-            choices = {"discretize": ["quantile", "width", "mdl"], "missing": ["value", "drop"]}
-            advice = suggest(options[option], choices[option]) if option in choices else ""
-            raise InputError(f"{subject} is wrong: {problem}. {advice}".strip()) from None
+        return convert(plain(options), cls)
 
     @property
     def given_cuts(self) -> dict[str, list[float]]:
@@ -60,14 +52,3 @@ class TableOptions(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_o
 def several(given: Any) -> list[Any]:
     """One item and a sequence of items alike, as a list."""
     return list(given) if isinstance(given, list | tuple) else [given]
-
-
-def _plain(value: Any) -> Any:
-    """NumPy's scalars and any kind of collection as the built-in types that msgspec knows."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-        return [_plain(item) for item in value]
-    return value

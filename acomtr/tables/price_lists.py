@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from acomtr.errors import InputError, abridge, suggest
+from acomtr.errors import InputError, abridge, suggest, within
 from acomtr.tables.bundled import PRICES
 from acomtr.tables.names import fold
 from acomtr.tables.numbers import read_amount
@@ -13,7 +13,7 @@ from acomtr.tables.options import TableOptions
 from acomtr.tables.readers import read_bundled, read_file, read_object
 from acomtr.tables.readers.files import format_of, read_text
 from acomtr.tables.readers.rows import Row, find_header
-from acomtr.tables.sheet import Sheet, as_text, blaming
+from acomtr.tables.sheet import Sheet, as_text
 
 # What people call each column, the usual name first.
 _HEADINGS = {
@@ -42,9 +42,9 @@ def entries_of_file(path: Path) -> list[Entry]:
         from acomtr.yaml_file import read_yaml
 
         content = read_yaml(path)
-        with blaming(path):
+        with within(path):
             return _from_document(content)
-    with blaming(path):
+    with within(path):
         if suffix in (".cost", ".expense"):
             return _from_turney(path)
         if suffix == ".group":
@@ -165,7 +165,7 @@ def _from_turney(path: Path) -> list[Entry]:
     if format_of(path) == ".cost":
         return [Entry(name, cost, place=place) for place, name, cost in _turney_lines(path)]
     beside = path.with_suffix(".GROUP" if path.suffix.isupper() else ".group")
-    with blaming(beside.name):
+    with within(beside.name):
         lines = _turney_lines(beside, declares_groups=True) if beside.exists() else []
     groups = {fold(name): group for _, name, group in lines}
     entries = []

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from acomtr.errors import InputError, abridge, suggest
+from acomtr.errors import InputError, abridge, suggest, within
 from acomtr.tables.bundled import bundled_prices
 from acomtr.tables.money import Money, common_decimals, in_units
 from acomtr.tables.names import Names, fold
 from acomtr.tables.price_lists import Entry, entries_of_file, entries_of_object
 from acomtr.tables.prices import Group, Prices
-from acomtr.tables.sheet import as_text, blaming
+from acomtr.tables.sheet import as_text
 from acomtr.tables.table import Table
 from acomtr.tables.tidying import TOTAL
 
@@ -39,9 +39,9 @@ def read_prices(costs: Any, table: Table) -> Prices:
         return _default_prices(table)
     if isinstance(costs, str | os.PathLike):
         entries = entries_of_file(Path(costs))
-        with blaming(costs):
+        with within(costs):
             return _priced(entries, table)
-    with blaming("costs"):
+    with within("costs"):
         return _priced(entries_of_object(costs, table.attributes), table)
 
 
@@ -49,7 +49,7 @@ def _default_prices(table: Table) -> Prices:
     if file := bundled_prices(table.origin.file):
         entries = [entry for entry in entries_of_file(file) if entry.attribute in table.attributes]
         note = f"Prices are those bundled with {table.name}, in Canadian dollars (Turney 1995)."
-        with blaming("the bundled prices"):
+        with within("the bundled prices"):
             return _priced(entries, table, note)
     units = np.ones(len(table.attributes), np.int64)
     return Prices(units, notes=("No prices were given, so every test costs 1.",))

@@ -2,8 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, time
 from functools import cached_property
@@ -134,12 +133,3 @@ def compact(index: Index, values: int) -> tuple[Index, Index]:
     """Which values an index uses, and the index into those alone."""
     used = np.bincount(index, minlength=values) > 0
     return np.flatnonzero(used), narrow(np.cumsum(used) - 1, values)[index]
-
-
-@contextmanager
-def blaming(source: object) -> Iterator[None]:
-    """Begin the message of any refusal with the file that it is about."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None

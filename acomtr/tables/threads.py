@@ -1,9 +1,10 @@
 """Working on several columns at once. NumPy and Arrow let go of the interpreter as they run."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from acomtr.cores import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,5 +17,5 @@ def map_columns(work: Callable[[Item], Result], items: Iterable[Item], rows: int
     """`list(map(work, items))`, on threads if the columns are long."""
     if rows < LONG:
         return list(map(work, items))
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as pool:
         return list(pool.map(work, items))

@@ -34,7 +34,7 @@ def write(path="mine.yaml", **changes):
         ("datasets", "[mushrom]", "Did you mean 'mushroom'?"),
         ("datasets", "[zoo, zoo]", "datasets: 'zoo' is listed 2 times"),
         ("datasets", "[{path: zoo, decison: 1}]", "Did you mean 'decision'?"),
-        ("datasets", "[{path: zoo, bins: many}]", "'bins'"),
+        ("datasets", "[{path: zoo, bins: many}]", "bins: expected a whole number"),
         ("datasets", "[{decision: 1}]", "the key 'path' is missing"),
         ("datasets", "[[zoo]]", "datasets, entry 1: path: expected"),
         ("costs", "[unit, gaussian]", "costs, entry 2: unknown distribution 'gaussian'"),

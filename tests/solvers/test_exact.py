@@ -40,7 +40,9 @@ def test_agrees_with_brute_force(problem, listed):
 
 
 @settings(max_examples=300)
-@given(reference.problems(), st.integers(0, 3000), st.integers(0, 300), st.booleans())
+@given(
+    reference.problems(), st.integers(0, 3000) | st.just(10**6), st.integers(0, 300), st.booleans()
+)
 def test_a_search_cut_short_brackets_the_optimum(problem, work, dive, long):
     table, prices, required = problem
     least = min(reference.cost(prices, r) for r in reference.reducts(table, required))

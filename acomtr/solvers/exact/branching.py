@@ -185,7 +185,7 @@ def _cheapest_pair(prices: Ints, allowed: Bits) -> int:
 
 @inline
 def _one_more_can_do(stack: Stack, opened: Codes, item: int, allowed: Bits) -> tuple[bool, int]:
-    """Whether one allowed item hits all the clauses that `item` leaves open. Most leaves end here."""
+    """Whether one allowed item hits every clause that `item` leaves open. Most nodes end here."""
     clauses, common = stack.clauses, stack.scratch
     for w in range(len(allowed)):
         common[w] = allowed[w]

@@ -63,6 +63,7 @@ def _minimise(problem: Problem, tree: Tree) -> Answer:
             effort = min(ladder.last_work, (problem.work - tree.work) // 2)
             rival = plus.improve(replace(problem, seed=ladder.floor % 2**32), best, effort)
             best = min(best, rival, key=lambda answer: answer.cost)
+            tree.stock_up(len(best.attributes))
         ceiling, before = ladder.ceiling(best.cost - 1), tree.work
         best = tree.cheapest(ceiling, problem.work) or best
         if tree.finished:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from acomtr.compiled.bits import NONE, words_for
+from acomtr.compiled.bits import NONE, pack, unpack, words_for
+from acomtr.roughset.clauses import narrow_first, nearest_clauses, pairing_work
 from acomtr.roughset.pool import Pool
 from acomtr.solvers.contract import Answer, Problem
 from acomtr.solvers.exact.branching import (
@@ -20,6 +21,7 @@ from acomtr.solvers.exact.branching import (
 from acomtr.solvers.exact.items import FREE, Items
 
 _SLICE = 10_000_000  # work between two looks at the watch
+_STOCK = 400  # more would slow each node by more than they save
 
 
 class Tree:
@@ -27,7 +29,7 @@ class Tree:
 
     def __init__(self, problem: Problem) -> None:
         universe = problem.universe
-        self.watch = problem.watch
+        self.watch, self.rows = problem.watch, universe.rows
         self.items = Items.of(problem.prices, problem.required)
         # The dearer a pass over the rows, the more it is worth learning from each. The tree keeps
         # the clauses itself, so its pool need hold no more than the latest.
@@ -49,6 +51,7 @@ class Tree:
             attributes=np.empty(universe.width + 1, np.int64),
             found=np.empty(universe.width + 1, np.int64),
         )
+        self._cheap = bits[:0]  # sets of the cheapest items, once the tree has stocked up
         self.finished = False  # whether the latest walk went through the whole tree
 
     @property
@@ -68,6 +71,24 @@ class Tree:
     def every(self, ceiling: int, until: int) -> Iterator[Answer]:
         """Sets within the ceiling. Every reduct within it lies inside one of them."""
         return (self._found() for _ in self._walk(self.pool, ceiling, until, every=True))
+
+    def stock_up(self, size: int) -> None:
+        """Once it pays, add the clauses with the fewest cheap items, for sets of about this size.
+
+        Those learnt at leaves are enough for a proof, but these make a smaller tree.
+        """
+        if self.pool.complete or len(self._cheap) or self.work < 4 * pairing_work(self.rows):
+            return
+        item_of, count = self.items.of_attribute, len(self.items.prices)
+        reaches = np.array([[size // 2], [size], [size * 3 // 2], [size * 2]])
+        self._cheap = pack(np.arange(count) < reaches)
+        clauses = nearest_clauses(self.rows, pack(item_of < reaches), self.watch)[:_STOCK]
+        members, attributes = unpack(clauses, len(item_of)).nonzero()
+        flags = np.zeros((len(clauses), count + 1), bool)
+        flags[members, item_of[attributes]] = True
+        stock = pack(flags[~flags[:, FREE], :FREE])
+        self.stack = self.stack._replace(clauses=np.concatenate([stock, self.stack.clauses]))
+        self.stack.state[COUNT] += len(stock)
 
     def _found(self) -> Answer:
         found = self.stack.found
@@ -89,8 +110,7 @@ class Tree:
         if stack.state[COUNT] > 100 and not self.pool.complete:
             # Narrow clauses first: they give the best bounds and the quickest refutations.
             clauses = stack.clauses[: stack.state[COUNT]]
-            widths = np.bitwise_count(clauses[:, :words]).sum(axis=1)
-            clauses[:] = clauses[widths.argsort(kind="stable")]
+            clauses[:] = narrow_first(clauses, self._cheap)
         stack.state[: CEILING + 1] = 0, True, room
         stack.frames[0] = count, 0, 0, 0, 0, words
         stack.allowed[0] = ~NONE
