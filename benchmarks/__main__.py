@@ -1,0 +1,21 @@
+"""`python -m benchmarks NAME` runs one benchmark and prints its table in Markdown."""
+
+import click
+
+from benchmarks import ants, colonies, everything, frontier, headlines, peers
+
+
+@click.group()
+def main() -> None:
+    """Run on an idle machine. A FOLDER holds further tables, as NAME.csv or NAME.csv.gz."""
+
+
+main.add_command(ants.ants)
+main.add_command(peers.peers)
+main.add_command(peers.open_cases)
+main.add_command(frontier.frontier)
+main.add_command(colonies.colonies)
+main.add_command(colonies.fix_optima)
+main.add_command(headlines.headlines)
+main.add_command(everything.everything)
+main()

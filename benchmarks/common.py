@@ -1,0 +1,68 @@
+"""Finding tables, drawing costs, timing, and printing."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from tabulate import tabulate
+
+import acomtr
+from acomtr.experiments.costs import DISTRIBUTIONS
+from acomtr.tables import Prices, Table, bundled_names
+
+T = TypeVar("T")
+
+folders = click.argument("folders", nargs=-1, type=click.Path(exists=True, path_type=Path))
+
+
+def find_table(name: str, folders: Iterable[Path] = ()) -> Table | None:
+    if name in bundled_names():
+        return acomtr.load(name, as_is=True)
+    paths = [path for folder in folders for path in folder.glob(f"{name}.csv*")]
+    return acomtr.load(paths[0], as_is=True) if paths else None
+
+
+def draw_prices(table: Table, distribution: str, seed: int, trials: int) -> list[Prices]:
+    costs = DISTRIBUTIONS[distribution]().draw(
+        seed, table.name, range(trials), len(table.attributes)
+    )
+    return [Prices(row.copy()) for row in costs]
+
+
+def timed(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result
+
+
+def best_of_five(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
+    """The least of five times, or a single one if that is over half a second."""
+    seconds, result = timed(work, *arguments)
+    repeats = [timed(work, *arguments)[0] for _ in range(4 if seconds < 0.5 else 0)]
+    return min([seconds, *repeats]), result
+
+
+def run_python(words: Sequence[object], folder: Path) -> tuple[float, float]:
+    """A new process's seconds and peak megabytes (NaN where the system does not tell)."""
+    start, line = time.perf_counter(), [sys.executable, *map(str, words)]
+    with subprocess.Popen(
+        line, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as child:
+        assert child.stderr
+        errors, megabytes = child.stderr.read(), float("nan")
+        if hasattr(os, "wait4"):
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    if child.returncode:
+        raise click.ClickException(f"{line} failed: {errors.decode()}")
+    return time.perf_counter() - start, megabytes
+
+
+def show(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> None:
+    click.echo(tabulate(rows, headers, tablefmt="github", disable_numparse=True) + "\n")
