@@ -1,6 +1,5 @@
 """Finding tables, drawing costs, timing, and printing."""
 
-import os
 import subprocess
 import sys
 import time
@@ -47,21 +46,27 @@ def best_of_five(work: Callable[..., T], *arguments: Any) -> tuple[float, T]:
     return min([seconds, *repeats]), result
 
 
+# A child starts with its parent's peak memory, so a small launcher stands between.
+_LAUNCHER = """
+import os, subprocess, sys, time
+start, megabytes = time.perf_counter(), float("nan")
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+if os.name == "posix":
+    import resource
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+print(time.perf_counter() - start, megabytes)
+"""
+
+
 def run_python(words: Sequence[object], folder: Path) -> tuple[float, float]:
     """A new process's seconds and peak megabytes (NaN where the system does not tell)."""
-    start, line = time.perf_counter(), [sys.executable, *map(str, words)]
-    with subprocess.Popen(
-        line, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as child:
-        assert child.stderr
-        errors, megabytes = child.stderr.read(), float("nan")
-        if hasattr(os, "wait4"):
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    line = [sys.executable, "-c", _LAUNCHER, *map(str, words)]
+    child = subprocess.run(line, cwd=folder, capture_output=True, text=True)
     if child.returncode:
-        raise click.ClickException(f"{line} failed: {errors.decode()}")
-    return time.perf_counter() - start, megabytes
+        raise click.ClickException(f"{words} failed: {child.stderr}")
+    seconds, megabytes = map(float, child.stdout.split())
+    return seconds, megabytes
 
 
 def show(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> None:

@@ -65,14 +65,10 @@ def headlines() -> None:
         for command in COMMANDS:
             measure(f"`{command}`", "-m", "acomtr", *command.split())
         for length in (100_000, 1_000_000):
-            run_python(["-c", _WRITE.format(length=length, folder=name)], Path.cwd())
+            write_long_mushroom(length, folder)
             file, reading = f"{length}.csv", f"import pandas; pandas.read_csv('{length}.csv')"
             measure(f"`pandas.read_csv`, {length:,} x 51", "-c", reading)
             measure(
                 f"`solve`, {length:,} x 51", "-m", "acomtr", "solve", file, "--costs", "prices.csv"
             )
     show(rows, ["Command", "Seconds", "Peak MB"])
-
-
-# In a process of its own, since children inherit their parent's peak memory.
-_WRITE = "from benchmarks.headlines import *; write_long_mushroom({length}, Path({folder!r}))"

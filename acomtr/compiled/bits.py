@@ -102,6 +102,13 @@ def list_members(bits: Bits, into: Ints) -> int:
 
 
 @inline
+def set_members(members: Ints, bits: Bits) -> None:
+    fill(bits, NONE)
+    for i in range(len(members)):
+        bits[members[i] >> 6] |= bit(members[i])
+
+
+@inline
 def count_common(left: Bits, right: Bits) -> int:
     count = 0
     for w in range(len(left)):

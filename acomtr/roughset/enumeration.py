@@ -22,6 +22,7 @@ from acomtr.compiled.bits import (
     fill,
     first,
     lowest,
+    set_members,
     words_for,
 )
 from acomtr.roughset.clauses import MOST_CLAUSES, pairing_work
@@ -91,9 +92,7 @@ def _walk(
                 _review(pool, walk, depth)
                 arriving = True
                 continue
-            fill(found[count], NONE)
-            for i in range(depth):
-                found[count, walk.path[i] >> 6] |= bit(walk.path[i])
+            set_members(walk.path[:depth], found[count])
             count += 1
             depth -= 1
             continue

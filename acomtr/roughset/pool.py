@@ -11,23 +11,23 @@ import numpy as np
 
 from acomtr.compiled import inline, kernel
 from acomtr.compiled.bits import (
-    NONE,
     Bits,
     Codes,
     Ints,
     bit,
-    fill,
+    copy,
     has,
     is_subset,
     lowest,
     pack,
+    set_members,
     unpack,
     unsigned,
     words_for,
 )
 from acomtr.roughset.rows import Rows, difference, distance, link_blocks
 
-LEARNT, WORK = range(2)  # places in a pool's tally
+LEARNT, PASSED, WORK = range(3)  # places in a pool's tally
 
 _CAPACITY = 4096  # beyond this a new clause replaces the oldest, so memory and scans stay short
 _PARTNERS = 8  # the rivals of a row among which the nearest is sought
@@ -39,8 +39,9 @@ class Pool(NamedTuple):
     clauses: Bits  # clause x attribute word
     covers: Bits  # attribute x clause word: the clauses that the attribute hits
     live: Bits  # the places that hold a clause
-    tally: Ints  # clauses learnt so far, and work spent on the rows
+    tally: Ints  # clauses learnt, sets passed, and work spent on the rows
     appetite: int  # the most clauses to learn from one failure
+    passed: Bits  # the latest sets that passed on the rows; their supersets need not ask
     rows: Rows
     chosen: Bits  # room for the set under test
     pairs: Codes  # room for conflicts: a row, its nearest rival, and their distance
@@ -54,8 +55,9 @@ class Pool(NamedTuple):
             np.zeros((capacity, words_for(width)), np.uint64),
             np.zeros((width, words_for(capacity)), np.uint64),
             np.zeros(words_for(capacity), np.uint64),
-            np.zeros(2, np.int64),
+            np.zeros(3, np.int64),
             appetite,
+            np.empty((min(len(rows.labels) // 32 + 1, 1024), words_for(width)), np.uint64),
             rows,
             np.empty(words_for(width), np.uint64),
             pairs,
@@ -68,7 +70,7 @@ class Pool(NamedTuple):
             clauses=clauses,
             covers=pack(unpack(clauses, width).T),
             live=pack(np.ones(len(clauses), bool)),
-            tally=np.array([len(clauses), 0], np.int64),
+            tally=np.array([len(clauses), 0, 0], np.int64),
         )
 
 
@@ -98,10 +100,17 @@ def preserves(pool: Pool, attributes: Ints) -> bool:
 @kernel
 def ask_rows(pool: Pool, attributes: Ints) -> int:
     """Try a set on the rows. Learn from a failure, and return its narrowest clause's place."""
-    passed, conflicts = _link(pool, attributes, len(pool.pairs))
+    set_members(attributes, pool.chosen)
+    for i in range(min(pool.tally[PASSED], len(pool.passed))):
+        if is_subset(pool.passed[i], pool.chosen):
+            pool.tally[WORK] += i
+            return -1
+    scanned, conflicts = _link(pool, len(attributes), len(pool.pairs))
     if not conflicts:
+        copy(pool.chosen, pool.passed[pool.tally[PASSED] % len(pool.passed)])
+        pool.tally[PASSED] += 1
         return -1
-    _pair_up(pool.rows, passed, pool.pairs)
+    _pair_up(pool.rows, scanned, pool.pairs)
     pool.tally[WORK] += conflicts * _PARTNERS * _ROW_WORK
     pairs, known = pool.pairs[:conflicts], pool.tally[LEARNT]
     level = 0
@@ -120,7 +129,8 @@ def ask_rows(pool: Pool, attributes: Ints) -> int:
 def learn_need_for(pool: Pool, attribute: int, others: Ints) -> bool:
     """Learn a clause that the attribute hits and the others miss, if the rows hold one."""
     planes, labels, _, previous, rival, _ = pool.rows
-    _link(pool, others, len(labels) + 1)
+    set_members(others, pool.chosen)
+    _link(pool, len(others), len(labels) + 1)
     unlike = pool.rows.slots  # now free: the nearest earlier row of the block with another value
     w, mask = attribute >> 6, bit(attribute)
     for row in range(len(labels)):
@@ -140,20 +150,17 @@ def learn_need_for(pool: Pool, attribute: int, others: Ints) -> bool:
 
 
 @inline
-def _link(pool: Pool, attributes: Ints, enough: int) -> tuple[int, int]:
-    fill(pool.chosen, NONE)
-    for i in range(len(attributes)):
-        pool.chosen[attributes[i] >> 6] |= bit(attributes[i])
-    passed, conflicts = link_blocks(pool.rows, pool.chosen, enough)
-    pool.tally[WORK] += passed * _ROW_WORK * min(len(pool.chosen), len(attributes) + 1)
-    return passed, conflicts
+def _link(pool: Pool, size: int, enough: int) -> tuple[int, int]:
+    scanned, conflicts = link_blocks(pool.rows, pool.chosen, enough)
+    pool.tally[WORK] += scanned * _ROW_WORK * min(len(pool.chosen), size + 1)
+    return scanned, conflicts
 
 
 @inline
-def _pair_up(rows: Rows, passed: int, pairs: Codes) -> None:
+def _pair_up(rows: Rows, scanned: int, pairs: Codes) -> None:
     """Pair each row that has rivals with the most similar of its latest few."""
     count = 0
-    for row in range(passed):
+    for row in range(scanned):
         other = rows.rival[row]
         if other < 0:
             continue

@@ -87,7 +87,7 @@ def distance(planes: Bits, row: int, other: int) -> int:
 def link_blocks(rows: Rows, chosen: Bits, enough: int) -> tuple[int, int]:
     """Chain the rows that agree on the chosen attributes, until `enough` of them have a rival.
 
-    Returns how many rows were passed, and how many of those have a rival.
+    Returns how many rows were scanned, and how many of those have a rival.
     """
     planes, labels, slots, previous, rival, digests = rows
     fill(slots, -1)

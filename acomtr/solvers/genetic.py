@@ -14,10 +14,10 @@ from acomtr.compiled.bits import (
     Ints,
     bit,
     copy,
-    fill,
     list_members,
     lowest,
     popcount,
+    set_members,
     unsigned,
     words_for,
 )
@@ -99,9 +99,7 @@ def _compete(
 ) -> None:
     parents, _, _, core, champion, _ = population
     width, path = len(task.prices), task.path
-    fill(core, NONE)
-    for i in range(task.fixed):
-        core[path[i] >> 6] |= bit(path[i])
+    set_members(path[: task.fixed], core)
     for rival in range(len(lambdas)):
         for i in range(len(parents)):
             for w in range(len(core)):

@@ -6,7 +6,19 @@ import msgspec
 import numpy as np
 
 from acomtr.compiled import halted, inline, kernel
-from acomtr.compiled.bits import NONE, Bits, Codes, Floats, Ints, bit, copy, fill, has, words_for
+from acomtr.compiled.bits import (
+    NONE,
+    Bits,
+    Codes,
+    Floats,
+    Ints,
+    bit,
+    copy,
+    fill,
+    has,
+    set_members,
+    words_for,
+)
 from acomtr.roughset import Universe
 from acomtr.roughset.blocks import Blocks, measure, refine_by
 from acomtr.roughset.pool import missed_clause
@@ -76,9 +88,7 @@ def _search(
 def _compete(task: Task, memo: Memo, order: Ints, lambdas: Floats, start: int, prune: bool) -> None:
     path = task.path
     for rival in range(len(lambdas)):
-        fill(memo.chosen, NONE)
-        for i in range(start):
-            memo.chosen[path[i] >> 6] |= bit(path[i])
+        set_members(path[:start], memo.chosen)
         size, partition, refined = start, 0, 0
         while missed_clause(task.pool, path[:size]) >= 0:
             known = memo.measures[_slot(memo)]

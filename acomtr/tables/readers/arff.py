@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 
 from acomtr.errors import InputError, suggest
 from acomtr.tables import limits
-from acomtr.tables.readers.delimited import lines_of
-from acomtr.tables.readers.rows import Top, gather
+from acomtr.tables.readers.delimited import lines_of, read_in_bulk
+from acomtr.tables.readers.rows import FIRST_ROWS, Row, Top, gather
 from acomtr.tables.sheet import BLANKS, Cells, Sheet, as_text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -41,7 +42,11 @@ def read_arff(text: str) -> Sheet:
     limits.check_shape(text.count("\n"), len(attributes))
     zeros = [attribute.zero for attribute in attributes]
     rows = ((number, _row(line, number, zeros)) for number, line in lines)
-    sheet = gather(Top([a.name for a in attributes], data_line, (), [], rows), "line")
+    sample: list[Row] = list(islice(rows, FIRST_ROWS))
+    top = Top([a.name for a in attributes], data_line, (), sample, chain(sample, rows))
+    start = sum(map(len, islice(lines_of(text), data_line)))
+    as_csv = all(text.find(mark, start) < 0 for mark in ("'", '"', "%", "{", "\t", "<null>"))
+    sheet = (as_csv and read_in_bulk(text, ",", top)) or gather(top, "line")
     columns = [_checked(*pair, sheet) for pair in zip(sheet.columns, attributes, strict=True)]
     outputs = roles.get("@outputs", [])
     if "@inputs" in roles and outputs:
@@ -137,13 +142,15 @@ def _unquoted(cell: str) -> str:
 
 
 def _checked(cells: Cells, attribute: _Attribute, sheet: Sheet) -> Cells:
-    values = ["?" if value == "<null>" else value for value in cells.values]  # as KEEL writes it
+    if isinstance(cells.values, list):  # and not a bulk of Arrow's, which has no <null>
+        values = ["?" if value == "<null>" else value for value in cells.values]  # KEEL's spelling
+        cells = replace(cells, values=values)
     if attribute.declared is not None:
         allowed = {*map(as_text, attribute.declared), *BLANKS}
-        for place, value in enumerate(values):
-            if as_text(value) not in allowed:
+        for place, value in enumerate(cells.texts):
+            if value not in allowed:
                 raise InputError(
                     f"{sheet.place(cells.first_row(place))}: '{value}' is not a declared value of "
                     f"'{cells.name}'. {suggest(value, attribute.declared)}"
                 )
-    return replace(cells, values=values, nominal=attribute.declared is not None)
+    return replace(cells, nominal=attribute.declared is not None)

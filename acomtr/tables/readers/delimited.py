@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from acomtr.errors import InputError
-from acomtr.tables.readers.rows import HeaderFinder, Row, gather, read_top
+from acomtr.tables.readers.rows import HeaderFinder, Row, Top, gather, read_top
 from acomtr.tables.sheet import Sheet
 
 DELIMITERS = [",", ";", "\t", "|"]
@@ -18,13 +18,17 @@ BULK_ROWS = 1000  # and from here up, its cost for each column
 def read_delimited(text: str, header: HeaderFinder | None, delimiter: str = "") -> Sheet:
     delimiter = delimiter or _delimiter(text)
     top = read_top(_rows(text, delimiter), header, "line")
-    sheet = None
-    if len(text) >= BULK_CHARACTERS and text.count("\n", 0, 50_000_000) >= BULK_ROWS and top.sample:
-        from acomtr.tables.readers.columnar import read_regular_csv
-
-        sheet = read_regular_csv(text, delimiter, top)
     mark = "." if delimiter == "," else top.decimal_mark()
-    return replace(sheet or gather(top, "line"), decimal_mark=mark)
+    return replace(read_in_bulk(text, delimiter, top) or gather(top, "line"), decimal_mark=mark)
+
+
+def read_in_bulk(text: str, delimiter: str, top: Top) -> Sheet | None:
+    """A long and regular file, a column at a time. None for any other."""
+    if len(text) < BULK_CHARACTERS or text.count("\n", 0, 50_000_000) < BULK_ROWS or not top.sample:
+        return None
+    from acomtr.tables.readers.columnar import read_regular_csv
+
+    return read_regular_csv(text, delimiter, top)
 
 
 def lines_of(text: str) -> Iterator[str]:
