@@ -29,7 +29,8 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when the reader, such as `head`, has had enough
         except (InputError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
+            message = f"Error: {error}"
+            click.echo(click.wrap_text(message, 100) if sys.stderr.isatty() else message, err=True)
             sys.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)

@@ -47,8 +47,8 @@ def _parse_parameters(_: click.Context, __: click.Parameter, given: tuple[str, .
 def solve(table: str, output: str | None, as_json: bool, **options: Any) -> None:
     """Find the cheapest set of tests, with a proof.
 
-    TABLE is a file or a bundled name. At the time limit or at Ctrl-C you get the best set so far
-    and a lower bound. Among sets of equal cost, the one with the fewest tests is taken, and then
+    TABLE is a file or a bundled name. At the time limit or at Ctrl-C you get the best set so far,
+    marked as not proven. Among reducts of equal cost, the one with the fewest tests is taken, then
     the one with the earliest columns; of very many ties, only the first few hundred are compared.
 
     \b
@@ -57,12 +57,13 @@ def solve(table: str, output: str | None, as_json: bool, **options: Any) -> None
       acomtr solve patients.csv --costs prices.csv --output reduced.csv
       acomtr solve heart-cleveland --budget 20 --validate
     """
-    from acomtr.tables import TableOptions, check_output
+    from acomtr.tables import TableOptions, check_output, read_prices
 
     loaded = acomtr.load(table, **{key: options.pop(key) for key in TableOptions.__struct_fields__})
+    prices = read_prices(options.pop("costs"), loaded)
     if output:
-        check_output(loaded, output)
-    solution = acomtr.solve(loaded, **options)
+        check_output(loaded, output, prices)
+    solution = acomtr.solve(loaded, prices, **options)
     questions.show(solution, as_json)
     if output:
         solution.write(output)

@@ -76,7 +76,6 @@ def _conduct(
     else:
         with staff as workers, within(config.origin):
             complete(store, workers)
-        log.info("Saved in %s.", store.folder)
     return Results(store.folder)
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from acomtr.compiled import kernel
 from acomtr.compiled.bits import ONE, Bits, Ints, bitset, lowest, unpack
@@ -64,8 +66,9 @@ class Reducts(Iterator[tuple[str, ...]]):
 
     def count(self) -> int:
         """Run through the rest without naming them, and return the number of all."""
-        for _ in self._batches:
-            pass
+        with tqdm(unit=" reducts", unit_scale=True, delay=1, leave=False, disable=None) as bar:
+            for batch in self._batches:
+                bar.update(len(batch))
         return self.listed
 
     def lines(self, spellings: Sequence[str]) -> Iterator[bytes]:
@@ -73,7 +76,7 @@ class Reducts(Iterator[tuple[str, ...]]):
         words = [f"{spelling},".encode() for spelling in spellings]
         letters = np.frombuffer(b"".join(words), np.uint8)
         ends, longest = np.cumsum([0, *map(len, words)]), max(map(len, words))
-        for batch in self._batches:
+        for batch in chain([self._unread], self._batches):
             text = np.empty(int(np.bitwise_count(batch).sum()) * longest + len(batch), np.uint8)
             yield text[: _spell(batch, letters, ends, text)].tobytes()
 

@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from decimal import Decimal
 from numbers import Integral, Real
 from threading import Thread
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from tqdm import tqdm
 
@@ -54,7 +55,7 @@ class Terms:
 
     def search(self, table: Table, method: Callable[[Problem], T]) -> Outcome[T]:
         """Run a search in a thread, and stop it at the time limit or at Ctrl-C."""
-        watch, start = Watch(), _clock()
+        watch, start = Watch(), clock()
         future: Future[tuple[T, Problem]] = Future()
 
         def work() -> None:
@@ -78,14 +79,14 @@ class Terms:
             watch.stop()
             interrupted = True
         result, problem = future.result()
-        return Outcome(result, problem, max(_clock() - start, 0), watch.stopped, interrupted)
+        return Outcome(result, problem, max(clock() - start, 0), watch.stopped, interrupted)
 
     def _wait(self, future: Future, watch: Watch, start: float) -> None:
         limit = float("inf") if self.time_limit is None else self.time_limit
         bar = None
         try:
-            while wait([future], min(max(limit - (_clock() - start), 0.002), 0.05)).not_done:
-                seconds = _clock() - start
+            while wait([future], min(max(limit - (clock() - start), 0.002), 0.05)).not_done:
+                seconds = clock() - start
                 if seconds >= limit:
                     watch.stop()
                 if seconds > 1:
@@ -97,13 +98,14 @@ class Terms:
                 bar.close()
 
 
-def _clock() -> float:
+def clock() -> float:
     """Stands still while kernels are compiled or loaded, so a first run gets its full time."""
     return time.perf_counter() - loading_seconds()
 
 
-def check_number(name: str, value: object, wanted: str, most: float = float("inf")) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= most:
+def check_number(name: str, value: Any, wanted: str, most: float = float("inf")) -> None:
+    number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
+    if not number or not 0 <= float(value) <= most:
         raise InputError(f"{name} must be {wanted}, not {value!r}.")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from acomtr.questions import wording
 from acomtr.questions.wording import count, grid, lines, money, page, share
-from acomtr.tables import Prices, Table, write_reduced
+from acomtr.tables import Prices, Table, check_output, write_reduced
 from acomtr.validation import Validation
 
 WEAK = 1 / 3  # the share of decided rows, alone or relying on a missing cell, that earns a warning
@@ -50,6 +50,7 @@ class Solution:
 
     def write(self, path: str | PathLike[str]) -> None:
         """Write the table cut down to the attributes and the decision, with its own values."""
+        check_output(self.table, path, self.prices)
         write_reduced(self.table, self.attributes, path)
 
     def to_dict(self) -> dict[str, Any]:
@@ -100,7 +101,7 @@ class Solution:
         scope = "for these rows and cuts" if self.table.cuts else "for these rows"
         scope += ", given the required tests" if self.required else ""
         if self.optimal and self.budget is not None:
-            return f"Proven {scope}: no set within {money(self.prices, self.budget)} decides more."
+            return f"Proven {scope}: no set within {self.budget:,.15g} decides more."
         if self.optimal and self.preserve is not None:
             kept = f"{self.preserve * 100:g}% of the rows that all tests decide"
             return f"Proven cheapest {scope}, among the sets that keep {kept}."

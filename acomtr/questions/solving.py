@@ -7,7 +7,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from acomtr.errors import InputError, need_extra
-from acomtr.questions.posing import TIME_LIMIT, Outcome, Terms, check_number, find_required
+from acomtr.questions.posing import TIME_LIMIT, Outcome, Terms, check_number, clock, find_required
 from acomtr.questions.solution import Solution
 from acomtr.solvers import Problem, Solver, make_solver
 from acomtr.solvers.exact import tradeoff
@@ -70,7 +70,7 @@ class _Goal:
 
     def __post_init__(self) -> None:
         if self.budget is not None:
-            check_number("budget", self.budget, "an amount, 0 or more")
+            check_number("budget", self.budget, "an amount, 0 or more", most=1e300)
         if self.preserve is not None:
             check_number("preserve", self.preserve, "a share from 0 to 1, such as 0.95", most=1)
         if self.budget is not None and self.preserve is not None:
@@ -85,11 +85,11 @@ class _Goal:
         prices, region = problem.prices, problem.universe.positive_region
         if self.budget is not None:
             everything = prices.total(range(problem.universe.width))
-            budget = prices.units(min(self.budget, prices.amount(everything)))
+            budget = min(prices.units(self.budget), everything)
             if budget < (sunk := prices.total(problem.required)):
                 raise InputError(
                     f"the required tests alone cost {prices.amount(sunk)}. "
-                    f"Raise the budget of {self.budget:g}, or require fewer."
+                    f"Raise the budget of {float(self.budget):.15g}, or require fewer."
                 )
             (step,), (proven,), _ = tradeoff.within_budget(problem, budget)
             return _Choice(step.attributes, proven, None)
@@ -103,7 +103,7 @@ class _Goal:
 
 def _describe(outcome: Outcome[_Choice], goal: _Goal) -> Solution:
     choice, universe, prices = outcome.result, outcome.problem.universe, outcome.problem.prices
-    names = universe.table.attributes
+    names, start = universe.table.attributes, clock()
     decided, alone, on_missing = universe.count_evidence(choice.attributes)
     return Solution(
         attributes=tuple(names[a] for a in choice.attributes),
@@ -120,9 +120,9 @@ def _describe(outcome: Outcome[_Choice], goal: _Goal) -> Solution:
         full_positive_region=universe.positive_region,
         algorithm=goal.solver.name,
         reconstruction=goal.solver.reconstruction,
-        budget=goal.budget,
-        preserve=goal.preserve,
-        seconds=outcome.seconds,
+        budget=None if goal.budget is None else float(goal.budget),
+        preserve=None if goal.preserve is None else float(goal.preserve),
+        seconds=outcome.seconds + max(clock() - start, 0),
         stopped=outcome.stopped and not choice.optimal,
         interrupted=outcome.interrupted,
         table=universe.table,

@@ -26,7 +26,7 @@ from acomtr.compiled.bits import (
     words_for,
 )
 from acomtr.roughset.clauses import MOST_CLAUSES, pairing_work
-from acomtr.roughset.pool import WORK, Pool, ask_rows, clause_words, learn_need_for
+from acomtr.roughset.pool import WORK, Pool, after_hits, ask_rows, clause_words, learn_need_for
 from acomtr.roughset.universe import Universe
 
 _SLICE = 5_000_000  # work between two returns to Python, where Ctrl-C is noticed
@@ -133,11 +133,11 @@ def _branch(pool: Pool, walk: _Walk, depth: int) -> bool:
 
 @inline
 def _extend(pool: Pool, walk: _Walk, depth: int) -> None:
-    hit = pool.covers[walk.path[depth]]
+    hit, unhit, once = pool.covers[walk.path[depth]], walk.unhit, walk.once
     for k in range(clause_words(pool)):
-        unhit = walk.unhit[depth, k]
-        walk.once[depth + 1, k] = walk.once[depth, k] & ~hit[k] | unhit & hit[k]
-        walk.unhit[depth + 1, k] = unhit & ~hit[k]
+        unhit[depth + 1, k], once[depth + 1, k] = after_hits(
+            unhit[depth, k], once[depth, k], hit[k]
+        )
 
 
 @kernel

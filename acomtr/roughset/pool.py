@@ -14,6 +14,7 @@ from acomtr.compiled.bits import (
     Bits,
     Codes,
     Ints,
+    Word,
     bit,
     copy,
     has,
@@ -78,6 +79,12 @@ class Pool(NamedTuple):
 def clause_words(pool: Pool) -> int:
     """How many words of `live` and `covers` are in use."""
     return min((pool.tally[LEARNT] + 63) >> 6, len(pool.live))
+
+
+@inline
+def after_hits(unhit: Word, once: Word, hit: Word) -> tuple[Word, Word]:
+    """The clauses that are hit never and exactly once, after one more attribute hits some."""
+    return unhit & ~hit, once & ~hit | unhit & hit
 
 
 @inline

@@ -13,7 +13,7 @@ import numpy as np
 from acomtr.compiled import halted, inline, kernel
 from acomtr.compiled.bits import NONE, ONE, Bits, Floats, Ints, copy, count_common, fill, lowest
 from acomtr.roughset import Universe
-from acomtr.roughset.pool import LEARNT, WORK, ask_rows, clause_words
+from acomtr.roughset.pool import LEARNT, WORK, after_hits, ask_rows, clause_words
 from acomtr.roughset.reduction import drop_dearest_first
 from acomtr.solvers.contract import UNLIMITED, Answer, Problem
 from acomtr.solvers.heuristic import (
@@ -127,8 +127,7 @@ def _survey(task: Task, nest: Nest, size: int) -> bool:
     for i in range(size):
         hit = task.pool.covers[task.path[i]]
         for k in range(words):
-            once[k] = once[k] & ~hit[k] | unhit[k] & hit[k]
-            unhit[k] &= ~hit[k]
+            unhit[k], once[k] = after_hits(unhit[k], once[k], hit[k])
     for k in range(words):
         missed |= unhit[k]
     return missed != NONE

@@ -61,7 +61,7 @@ def identifier_by_values(reading: Reading) -> str | None:
 
 
 def _because(likeness: str, distinct: int, rows: int) -> str:
-    return f"it looks like {likeness} ({distinct:,} different values in {rows:,} rows)"
+    return f"it looks like {likeness}, with {distinct:,} different values in {rows:,} rows"
 
 
 def _has_id_name(name: str) -> bool:

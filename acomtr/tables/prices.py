@@ -1,8 +1,9 @@
 """The price of each test, in whole units so that ties and proofs are exact."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from decimal import Decimal
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,8 @@ class Prices:
     alone: NDArray[np.int64]  # each test's price when it is ordered alone
     decimals: int = 0  # a unit is 10 ** -decimals of the user's money
     groups: tuple[Group, ...] = ()  # no attribute is in two
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
+    file: Path | None = None  # the price list, which no output may overwrite
 
     def total(self, attributes: Iterable[int]) -> int:
         """What the tests cost together: each group's shared part is paid once."""
@@ -39,5 +41,5 @@ class Prices:
         return int(units) / 10**self.decimals if self.decimals else int(units)
 
     def units(self, amount: float) -> int:
-        """The most whole units that an amount of money pays for."""
-        return int(Decimal(str(amount)).scaleb(self.decimals))
+        """The most whole units that an amount of money pays for, forgiving a float's noise."""
+        return int(Fraction(str(amount)) * 10**self.decimals + Fraction(1, 10**9))

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,7 +41,7 @@ def read_prices(costs: Any, table: Table) -> Prices:
     if isinstance(costs, str | os.PathLike):
         entries = entries_of_file(Path(costs))
         with within(costs):
-            return _priced(entries, table)
+            return replace(_priced(entries, table), file=Path(costs).absolute())
     with within("costs"):
         return _priced(entries_of_object(costs, table.attributes), table)
 

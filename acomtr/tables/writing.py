@@ -16,6 +16,7 @@ from acomtr.atomic import atomic_write
 from acomtr.errors import InputError, suggest
 from acomtr.plain_text import csv_cell
 from acomtr.tables.numbers import EXACT_BELOW, plain_numbers, read_amount
+from acomtr.tables.prices import Prices
 from acomtr.tables.reading import Reading
 from acomtr.tables.sheet import BLANKS, Cells, as_text
 from acomtr.tables.table import Table
@@ -23,9 +24,9 @@ from acomtr.tables.table import Table
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 
 
-def check_output(table: Table, path: str | os.PathLike[str]) -> None:
-    """Refuse a destination that `write_reduced` would refuse, before a long search."""
-    path, source = Path(path), table.origin.file
+def check_output(table: Table, path: str | os.PathLike[str], prices: Prices | None = None) -> None:
+    """Refuse a destination that cannot be written, or that is one of the inputs."""
+    path = Path(path)
     if path.suffix.lower() not in _WRITERS:
         problem = f"its suffix must be one of {', '.join(_WRITERS)}"
     elif not path.parent.is_dir():
@@ -34,13 +35,19 @@ def check_output(table: Table, path: str | os.PathLike[str]) -> None:
         problem = "it is a folder"
     elif not os.access(path if path.exists() else path.parent, os.W_OK):
         problem = "you may not write there"
-    elif source and source.exists() and path.exists() and path.samefile(source):
+    elif _is_same_file(path, table.origin.file):
         problem = "it is the table itself, which would lose its other columns"
+    elif prices and _is_same_file(path, prices.file):
+        problem = "it is the price list"
     elif path.suffix.lower() == ".xlsx" and table.rows >= EXCEL_ROWS:
         problem = f"Excel holds only {EXCEL_ROWS:,} rows"
     else:
         return
     raise InputError(f"Cannot write {path}: {problem}. Choose another file.")
+
+
+def _is_same_file(path: Path, source: Path | None) -> bool:
+    return source is not None and source.exists() and path.exists() and path.samefile(source)
 
 
 def write_reduced(table: Table, attributes: Sequence[str], path: str | os.PathLike[str]) -> None:

@@ -51,3 +51,9 @@ def test_a_reader_that_leaves_early_causes_no_traceback(process):
     assert running.stdout.readline().startswith("a")
     running.stdout.close()
     assert "Traceback" not in running.stderr.read()
+
+
+def test_lines_go_on_where_iterating_stopped():
+    found = acomtr.reducts("zoo")
+    next(found)
+    assert b"".join(found.lines(found.table.attributes)).count(b"\n") == 32

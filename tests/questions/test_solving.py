@@ -2,6 +2,8 @@ import json
 import signal
 import sys
 import time
+from decimal import Decimal
+from fractions import Fraction
 
 import pandas as pd
 import pytest
@@ -82,7 +84,7 @@ def test_budget_and_share(command):
     enough = next(point for point in points if point.positive_region >= 0.9 * 303)
     assert solved("--budget", 20) == (within.cost, within.positive_region, True)
     assert solved("--preserve", 0.9) == (enough.cost, enough.positive_region, True)
-    assert solved("--preserve", 1) == solved("--budget", "inf") == (115.07, 303, True)
+    assert solved("--preserve", 1) == solved("--budget", 1e99) == (115.07, 303, True)
     assert solved("--preserve", 0) == solved("--budget", 0.99) == (0, 0, True)
 
 
@@ -142,3 +144,25 @@ def test_ctrl_c_prints_the_best_so_far(process):
     output, _ = running.communicate(timeout=60)
     assert running.returncode == 130
     assert json.loads(output)["optimal"] is False
+
+
+def test_the_proof_names_the_budget_as_it_was_given():
+    assert "no set within 2.6 decides more" in str(acomtr.solve("zoo", budget=2.6))
+
+
+@pytest.mark.parametrize(
+    ("costs", "budget"),
+    [([4, 4.000000000000006], 100), ([0.1, 0.7], 0.1 + 0.7), ([1, 0.5], Fraction(3, 2)),
+     ([1, 0.1], Decimal("1.1"))],
+)  # fmt: skip
+def test_a_budget_that_covers_the_tests_buys_them(costs, budget):
+    assert acomtr.solve(TABLE, costs, ignore="c", budget=budget).attributes == ("a", "b")
+
+
+def test_output_never_replaces_the_price_list(command, tmp_path):
+    TABLE.to_csv(tmp_path / "t.csv", index=False)
+    (tmp_path / "p.csv").write_text(prices := "attribute,cost\na,1\nb,1\nc,1\n")
+    assert command("solve", "t.csv", "--costs", "p.csv", "--output", "p.csv").exit_code == 2
+    with pytest.raises(InputError, match="price list"):
+        acomtr.solve("t.csv", "p.csv").write("p.csv")
+    assert (tmp_path / "p.csv").read_text() == prices

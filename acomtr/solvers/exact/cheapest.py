@@ -51,10 +51,17 @@ def cheapest_reducts(problem: Problem, least: int) -> Iterator[tuple[int, ...]]:
 
 def _minimise(problem: Problem, tree: Tree) -> Answer:
     dive = _alternate if problem.universe.table.rows > _LONG and not tree.pool.complete else _dive
-    best, floor = dive(problem, tree)
-    if best and best.cost == floor:
-        return _tidy(problem, tree, best, floor)
-    best = best or any_reduct(problem, problem.universe.pool())
+    found, floor = dive(problem, tree)
+    best = (
+        _as_reduct(problem, tree, found) if found else any_reduct(problem, problem.universe.pool())
+    )
+    if floor < best.cost:
+        best, floor = _climb(problem, tree, best, floor)
+    return Answer(best.attributes, best.cost, min(floor, best.cost))
+
+
+def _climb(problem: Problem, tree: Tree, best: Answer, floor: int) -> tuple[Answer, int]:
+    """Raise the lower bound in rounds. Between the hard ones, a colony tries for a better set."""
     ladder = Ladder(floor, best.cost, tree.items.grain)
     while ladder.floor < best.cost and tree.work < problem.work and not problem.watch.stopped:
         amounts = problem.prices.amount(best.cost), problem.prices.amount(ladder.floor)
@@ -65,10 +72,11 @@ def _minimise(problem: Problem, tree: Tree) -> Answer:
             best = min(best, rival, key=lambda answer: answer.cost)
             tree.stock_up(len(best.attributes))
         ceiling, before = ladder.ceiling(best.cost - 1), tree.work
-        best = tree.cheapest(ceiling, problem.work) or best
+        if found := tree.cheapest(ceiling, problem.work):
+            best = _as_reduct(problem, tree, found)
         if tree.finished:
             ladder.climb(ceiling, tree.work - before)
-    return _tidy(problem, tree, best, ladder.floor)
+    return best, ladder.floor
 
 
 def _dive(problem: Problem, tree: Tree) -> tuple[Answer | None, int]:
@@ -91,11 +99,11 @@ def _alternate(problem: Problem, tree: Tree) -> tuple[Answer | None, int]:
             return best, floor
 
 
-def _tidy(problem: Problem, tree: Tree, best: Answer, floor: int) -> Answer:
-    """Drop what came free, or was overtaken by later choices, and attach the bound."""
-    if floor < best.cost or not tree.items.each_has_own_price:
-        best = reduce(problem, problem.universe.pool(), list(best.attributes))
-    return best._replace(lower_bound=min(floor, best.cost))
+def _as_reduct(problem: Problem, tree: Tree, found: Answer) -> Answer:
+    """Drop what came free, or what the rest of an unfinished walk would have found redundant."""
+    if tree.finished and tree.items.each_has_own_price:
+        return found
+    return reduce(problem, problem.universe.pool(), list(found.attributes))
 
 
 def _ties(problem: Problem, tree: Tree, least: int, until: int) -> Iterator[tuple[int, ...]]:

@@ -21,14 +21,13 @@ class Staircase:
     def __init__(self, first: Step) -> None:
         self.steps = [first]
 
-    def offer(self, step: Step) -> bool:
+    def offer(self, step: Step) -> None:
         """Take a step in, unless a known one is as good, and drop those that it beats."""
         start = bisect_left(self.steps, step.cost, key=lambda known: known.cost)
         if self.within(step.cost).decided >= step.decided:
-            return False
+            return
         end = bisect_right(self.steps, step.decided, key=lambda known: known.decided)
         self.steps[start:end] = [step]
-        return True
 
     def within(self, budget: int) -> Step:
         """The step that decides the most rows for a budget."""

@@ -35,10 +35,9 @@ class _Stack(NamedTuple):
 
 
 class Subsets:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, items: Items) -> None:
         universe = self.universe = problem.universe
-        self.watch = problem.watch
-        items = self.items = Items.of(problem.prices, problem.required)
+        self.watch, self.items = problem.watch, items
         count = len(items.prices)
         self.order = _search_order(items)
         place = np.append(self.order.argsort(), FREE)

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from acomtr.solvers.contract import UNLIMITED, WORK_LIMIT, Problem
 from acomtr.solvers.exact.cheapest import Exact
+from acomtr.solvers.exact.items import Items
 from acomtr.solvers.exact.ladder import HARD, Ladder
 from acomtr.solvers.exact.neighbours import Neighbours
 from acomtr.solvers.exact.staircase import Staircase, Step
 from acomtr.solvers.exact.subsets import Subsets
+
+_LATE_ATTEMPTS = 16
 
 
 class TradeOffs(NamedTuple):
@@ -50,19 +53,20 @@ class _Search:
         reduct = Exact().solve(replace(problem, work=WORK_LIMIT))
         top = Step(reduct.cost, problem.universe.positive_region, reduct.attributes)
         self.proven_top = top if reduct.optimal else None
-        self.subsets = Subsets(problem)
-        items = self.subsets.items
-        first = Step(items.sunk, self.subsets.free_rows, tuple(items.attributes([])))
+        self.items = Items.of(problem.prices, problem.required)
+        free = self.items.attributes([])
+        first = Step(self.items.sunk, problem.universe.count_decided(free), tuple(free))
         self.staircase = Staircase(first)
         self.staircase.offer(top)
 
     def run(self, budget: int = UNLIMITED, needed: int = 0) -> int:
         """Search until done or stopped, and return the cost below which all has been searched."""
-        problem, staircase, subsets = self.problem, self.staircase, self.subsets
-        neighbours = Neighbours(problem, staircase)
+        problem, staircase, items = self.problem, self.staircase, self.items
         worth = staircase.worth(budget, needed)
-        grain = subsets.items.grain
-        ladder = Ladder(subsets.items.sunk + grain, int(worth[-1]), grain)
+        ladder = Ladder(items.sunk + items.grain, int(worth[-1]), items.grain)
+        if problem.watch.stopped:
+            return ladder.floor
+        subsets, neighbours = Subsets(problem, items), Neighbours(problem, staircase)
         while ladder.floor <= worth[-1]:
             problem.watch.status = f"proven below {problem.prices.amount(ladder.floor):,}"
             ceiling, before = ladder.ceiling(int(worth[-1])), subsets.work
@@ -80,11 +84,20 @@ class _Search:
 
 
 def _trim(problem: Problem, step: Step) -> Step:
-    """Drop the attributes that came free and decide nothing more."""
-    kept = list(step.attributes)
-    for spare in reversed(step.attributes):
-        rest = [a for a in kept if a != spare]
-        free = spare not in problem.required and problem.prices.total(rest) == step.cost
-        if free and problem.universe.count_decided(rest) == step.decided:
-            kept = rest
-    return step._replace(attributes=tuple(kept))
+    """Drop the attributes that came free and decide nothing more: many at a time where possible.
+
+    Once the search is stopped, only a few attempts are left for it.
+    """
+    kept, attempts = set(step.attributes), _LATE_ATTEMPTS
+    optional = [a for a in step.attributes if a not in problem.required]
+    groups = [[a for a in optional if problem.prices.total(kept - {a}) == step.cost]]
+    while groups and groups[-1] and attempts:
+        group = groups.pop()
+        rest = sorted(kept.difference(group))
+        same_cost = problem.prices.total(rest) == step.cost
+        if same_cost and problem.universe.count_decided(rest) == step.decided:
+            kept = set(rest)
+        elif len(group) > 1:
+            groups += [group[: len(group) // 2], group[len(group) // 2 :]]
+        attempts -= problem.watch.stopped
+    return step._replace(attributes=tuple(sorted(kept)))
