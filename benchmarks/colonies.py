@@ -16,7 +16,7 @@ from benchmarks.common import draw_prices, show
 
 SEED = 2027  # aco-plus was tuned on other seeds
 PAPER = ["zoo", "voting", "tic-tac-toe", "mushroom"]
-HARD = {"dermatology": 300, "lung-cancer": 300, "promoters": 300, "splice": 12, "dna": 12}
+HARD = {"dermatology": 3000, "lung-cancer": 3000, "promoters": 3000, "splice": 12, "dna": 12}
 DISTRIBUTIONS = ["uniform", "normal", "pareto"]
 OPTIMA = Path(__file__).with_name("optima.json")
 

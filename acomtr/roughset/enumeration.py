@@ -23,6 +23,7 @@ from acomtr.compiled.bits import (
     first,
     lowest,
     set_members,
+    unsigned,
     words_for,
 )
 from acomtr.roughset.clauses import MOST_CLAUSES, pairing_work
@@ -63,11 +64,11 @@ def reduct_batches(
     path[:fixed], allowed[fixed] = required, bitset(within, width)
     walk = _Walk(path, unhit, once, allowed, untried, others)
     pool, depth, arriving = universe.pool(), fixed, True
-    patience = pairing_work(pool.rows)
+    patience = 4 * pairing_work(pool.rows)  # a pair takes about four looks at clauses
     while depth >= fixed and not watch.stopped:
         if not pool.complete and pool.tally[WORK] + _SLICE > patience:
             # The rows have by now cost as much as all pairs would, so try those.
-            universe.list_clauses(watch, 16 * patience + 16 * _SLICE)
+            universe.list_clauses(watch, 4 * patience + 16 * _SLICE)
             listed, patience = universe.pool(), 8 * (patience + _SLICE)
             pool = listed if listed.complete else pool
         found = np.empty((_BATCH_WORDS // words_for(width) + 1, words_for(width)), np.uint64)
@@ -104,10 +105,10 @@ def _walk(
             walk.untried[depth, attribute >> 6] ^= bit(attribute)
             _extend(pool, walk, depth)
             arriving = _all_needed(pool, walk, fixed, depth + 1)
-            if arriving:
+            if arriving:  # if not, it would spoil its later siblings' sets too, and stays out
                 copy(walk.allowed[depth], walk.allowed[depth + 1])
-            walk.allowed[depth, attribute >> 6] |= bit(attribute)  # for its later siblings
-            depth += arriving
+                walk.allowed[depth, attribute >> 6] |= bit(attribute)
+                depth += 1
     return depth, arriving, count
 
 
@@ -120,7 +121,7 @@ def _branch(pool: Pool, walk: _Walk, depth: int) -> bool:
         while unhit:
             clause = 64 * k + lowest(unhit)
             unhit &= unhit - ONE
-            choices = count_common(allowed, pool.clauses[clause])
+            choices = count_common(allowed, pool.clauses[unsigned(clause)])
             if choices < least:
                 narrowest, least = clause, choices
     if narrowest < 0:
@@ -154,7 +155,7 @@ def _all_needed(pool: Pool, walk: _Walk, fixed: int, size: int) -> bool:
     for place in range(fixed, size - 1):  # the newest attribute hits the clause branched on
         attribute, own = walk.path[place], NONE
         for k in range(clause_words(pool)):
-            own |= walk.once[size, k] & pool.covers[attribute, k]
+            own |= walk.once[size, k] & pool.covers[unsigned(attribute), k]
         if own:
             continue
         if pool.complete:
