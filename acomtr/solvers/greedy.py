@@ -16,6 +16,7 @@ from acomtr.compiled.bits import (
     copy,
     fill,
     has,
+    is_subset,
     set_members,
     words_for,
 )
@@ -28,6 +29,7 @@ from acomtr.solvers.heuristic import LAMBDAS, Heuristic, Lambdas, Task, offer
 ENTROPY, UNDECIDED = range(2)  # what a climber brings down
 
 _MEMO_CELLS = 1 << 21
+_HASHES = 131_071
 _UNKNOWN = -1
 
 
@@ -37,21 +39,21 @@ class Memo(NamedTuple):
     quantity: int
     columns: Codes
     blocks: Blocks
-    sets: Bits  # slot x word; a set that falls on a taken slot replaces the one there
-    measures: Ints  # slot x attribute: the set's measure with that attribute; last, by itself
+    places: Codes  # by a set's hash, where it was last put; the last entry is the latest place
+    sets: Bits  # filled in turn, so that a short run touches little memory; then the oldest go
+    measures: Ints  # place x attribute: the set's measure with that attribute; last, by itself
     chosen: Bits  # room for the set at hand
 
     @staticmethod
     def of(universe: Universe, quantity: int) -> "Memo":
-        slots, words = _MEMO_CELLS // universe.width | 1, words_for(universe.width)
-        sets = np.zeros((slots, words), np.uint64)
-        sets[0] = ~NONE  # where the empty set falls, so that it is not taken as known
+        room, words = _MEMO_CELLS // universe.width + 1, words_for(universe.width)
         return Memo(
             quantity,
             universe.columns,
             universe.blocks(),
-            sets,
-            np.empty((slots, universe.width + 1), np.int64),
+            np.full(_HASHES + 1, -1, np.int32),
+            np.empty((room, words), np.uint64),
+            np.empty((room, universe.width + 1), np.int64),
             np.empty(words, np.uint64),
         )
 
@@ -91,7 +93,7 @@ def _compete(task: Task, memo: Memo, order: Ints, lambdas: Floats, start: int, p
         set_members(path[:start], memo.chosen)
         size, partition, refined = start, 0, 0
         while missed_clause(task.pool, path[:size]) >= 0:
-            known = memo.measures[_slot(memo)]
+            known = memo.measures[_place(memo)]
             best, top = -1, -np.inf
             for i in range(-1, len(order)):  # first the set itself, then cheapest first
                 a = order[i] if i >= 0 else len(order)
@@ -118,14 +120,17 @@ def _compete(task: Task, memo: Memo, order: Ints, lambdas: Floats, start: int, p
 
 
 @inline
-def _slot(memo: Memo) -> int:
-    """The slot of the set at hand, cleared if another set had it."""
-    digest = NONE
-    for w in range(len(memo.chosen)):
-        digest = (digest ^ memo.chosen[w]) * np.uint64(0x9E3779B97F4A7C15)
-    slot = np.int64(digest % np.uint64(len(memo.sets)))
-    for w in range(len(memo.chosen)):
-        if memo.sets[slot, w] != memo.chosen[w]:
-            copy(memo.chosen, memo.sets[slot])
-            fill(memo.measures[slot], _UNKNOWN)
-    return int(slot)
+def _place(memo: Memo) -> int:
+    """The place of the set at hand, which is given one if it has none."""
+    digest, chosen = NONE, memo.chosen
+    for w in range(len(chosen)):
+        digest = (digest ^ chosen[w]) * np.uint64(0x9E3779B97F4A7C15)
+    slot = digest % np.uint64(_HASHES)
+    place = memo.places[slot]
+    if place < 0 or not (
+        is_subset(chosen, memo.sets[place]) and is_subset(memo.sets[place], chosen)
+    ):
+        place = memo.places[slot] = memo.places[-1] = (memo.places[-1] + 1) % len(memo.sets)
+        copy(chosen, memo.sets[place])
+        fill(memo.measures[place], _UNKNOWN)
+    return int(place)

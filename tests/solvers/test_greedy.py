@@ -61,3 +61,12 @@ def test_quickreduct_follows_the_positive_region_and_may_overshoot(prune, chosen
 def table_with_copies(table):
     """With a1 and a2 twice, so that the core is empty and the climb is needed."""
     return table_of(np.c_[table.codes.T, table.codes[1:].T, table.classes])
+
+
+def test_a_memo_that_keeps_forgetting_changes_no_answer(monkeypatch):
+    table, solver = acomtr.load("zoo"), make_solver("info-gain")
+    prices = [prices_of(*row) for row in np.random.default_rng(0).integers(1, 101, (30, 16))]
+    roomy, cramped = Universe(table), Universe(table)
+    expected = [solver.solve(Problem(roomy, each)) for each in prices]
+    monkeypatch.setattr("acomtr.solvers.greedy._MEMO_CELLS", 40)
+    assert [solver.solve(Problem(cramped, each)) for each in prices] == expected

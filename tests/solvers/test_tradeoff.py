@@ -8,7 +8,7 @@ import acomtr
 from acomtr.roughset import Universe
 from acomtr.solvers import Problem, Watch
 from acomtr.solvers.exact import tradeoff
-from acomtr.tables import Prices, read_prices
+from acomtr.tables import Group, Prices, read_prices
 
 
 def brute_force(table, prices, required=()):
@@ -77,3 +77,13 @@ def test_a_stopped_search_calls_proven_only_what_is_true(problem):
         assert not proven or step[:2] in expected
     below = [step[:2] for step in found.steps if step.cost < found.floor]
     assert below == [pair for pair in expected if pair[0] < found.floor]
+
+
+def test_many_groups_on_few_rows():
+    # Cheap shared parts can all be bought before any test is: the search goes deeper than the rows.
+    groups = tuple(Group(str(g), 1, frozenset({2 * g, 2 * g + 1})) for g in range(12))
+    table, prices = (
+        reference.table_with_clauses(24, [range(24)]),
+        Prices(np.full(24, 50), 0, groups),
+    )
+    check(table, prices, tradeoff.frontier(Problem(Universe(table), prices)), [(0, 0), (50, 2)])

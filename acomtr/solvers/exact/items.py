@@ -22,6 +22,7 @@ class Items(NamedTuple):
     prices: Ints
     needs: Ints  # the item that must be bought first, or FREE
     of_attribute: Ints  # the item that brings each attribute, or FREE
+    groups: int
     sunk: int  # the cost of the required tests
     each_has_own_price: bool  # no attribute but a required one comes free, alone or with a group
 
@@ -43,13 +44,19 @@ class Items(NamedTuple):
         place[order] = np.arange(len(order))
         sunk = prices.total(required) if required else 0
         priced = bool(np.count_nonzero(own[:width]) + len(required) == width)
-        return Items(own[order], place[needs[order]], place[source], sunk, priced)
+        return Items(
+            own[order], place[needs[order]], place[source], len(prices.groups), sunk, priced
+        )
 
     def attributes(self, items: Sequence[int] | Ints) -> list[int]:
         """Every attribute that one has with these items."""
         bought = np.zeros(len(self.prices) + 1, bool)
         bought[items] = bought[FREE] = True
         return bought[self.of_attribute].nonzero()[0].tolist()
+
+    def longest_path(self, rows: int) -> int:
+        """The most items that a search takes: each splits a block, or is a group that may not."""
+        return min(len(self.prices), rows + self.groups)
 
     @property
     def grain(self) -> int:

@@ -41,7 +41,7 @@ class Subsets:
         count = len(items.prices)
         self.order = _search_order(items)
         place = np.append(self.order.argsort(), FREE)
-        blocks = universe.blocks(min(count, 2 * universe.table.rows) + 3)
+        blocks = universe.blocks(items.longest_path(universe.table.rows) + 3)
         free = universe.block_numbers(items.attributes([]))
         refine(blocks, 0, free, 1)
         self.free_rows = universe.table.rows - measure(blocks, 0, free)[1]

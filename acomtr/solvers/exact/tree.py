@@ -36,7 +36,7 @@ class Tree:
         appetite = min(4 + universe.table.rows // 128, 64)
         self.pool = universe.all_clauses or Pool.empty(universe.rows, universe.width, appetite, 64)
         count, room = len(self.items.prices), len(self.pool.clauses) + 512
-        levels, words = min(count, 2 * universe.table.rows) + 2, words_for(count)
+        levels, words = self.items.longest_path(universe.table.rows) + 2, words_for(count)
         bits = np.empty((2 * levels + 1, words), np.uint64)
         self.stack = Stack(
             clauses=np.empty((room, words), np.uint64),
