@@ -19,4 +19,5 @@ def as_label(given: object, key: str = "label") -> str:
 
 def slug(name: str) -> str:
     """A short form of `name` that is safe in a file name on any system."""
-    return re.sub(r"\W+", "-", name)[:40].strip("-") or "unnamed"
+    unaccented = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return re.sub(r"\W+", "-", unaccented)[:40].strip("-") or "unnamed"

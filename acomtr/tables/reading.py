@@ -1,6 +1,7 @@
 """What a column's cells mean: which are missing, which are numbers, which are the same."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -147,7 +148,9 @@ def _read_words(cells: Cells) -> Reading:
 
 def _meaning(text: str) -> str:
     text = " ".join(text.split())
-    return text.casefold() if _WORD.search(text) else text
+    if not _WORD.search(text):
+        return text
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
 def _merged(cells: Cells, meanings: list[str]) -> tuple[str, ...]:

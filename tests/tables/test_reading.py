@@ -1,6 +1,7 @@
+import pandas as pd
 import pytest
 
-from acomtr import InputError
+from acomtr import InputError, load
 from acomtr.tables import Column
 
 NUMBERS = [str(row * 37 % 101 + 0.5) for row in range(500)]
@@ -91,3 +92,10 @@ def test_missing_drop_drops_rows_only_for_columns_that_stay(column):
     assert column(cells, missing="drop", ignore="x").rows == 5
     with pytest.raises(InputError, match="no row is left"):
         column(["?", "?"], missing="drop")
+
+
+def test_a_closing_full_stop_and_full_width_letters_make_no_new_value():
+    words = ["mild", "mild.", "\uff4d\uff49\uff4c\uff44", "severe"]
+    table = load(pd.DataFrame({"pain": words, "class": list("aabb")}))
+    assert table.codes[0].tolist() == [0, 0, 0, 1]
+    assert "'mild' = 'mild.'" in table.notes[0]
