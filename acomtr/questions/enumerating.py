@@ -116,7 +116,7 @@ def reducts(
     best, universe = outcome.uninterrupted(), outcome.problem.universe
     if not best.optimal:
         raise InputError(
-            f"the least cost was not proven in {time_limit:g} s; the best found is "
+            f"the least cost was not proven in {float(time_limit or 0):g} s; the best found is "
             f"{prices.amount(best.cost)}. Raise --time-limit, or use `acomtr solve`."
         )
     ties = cheapest_reducts(Problem(universe, prices), best.cost)

@@ -82,7 +82,7 @@ class Terms:
         return Outcome(result, problem, max(clock() - start, 0), watch.stopped, interrupted)
 
     def _wait(self, future: Future, watch: Watch, start: float) -> None:
-        limit = float("inf") if self.time_limit is None else self.time_limit
+        limit = float("inf") if self.time_limit is None else float(self.time_limit)
         bar = None
         try:
             while wait([future], min(max(limit - (clock() - start), 0.002), 0.05)).not_done:

@@ -166,3 +166,10 @@ def test_output_never_replaces_the_price_list(command, tmp_path):
     with pytest.raises(InputError, match="price list"):
         acomtr.solve("t.csv", "p.csv").write("p.csv")
     assert (tmp_path / "p.csv").read_text() == prices
+
+
+@pytest.mark.parametrize("seconds", [Decimal("0.1"), Fraction(1, 10)])
+def test_a_time_limit_may_be_any_kind_of_number(seconds):
+    assert acomtr.solve("dna", time_limit=seconds).stopped
+    with pytest.raises(InputError, match=r"not proven in 0\.1 s"):
+        acomtr.reducts("dna", cheapest=True, time_limit=seconds)
