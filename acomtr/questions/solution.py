@@ -98,7 +98,7 @@ class Solution:
     def _proof(self) -> str:
         if not self.attributes and self.positive_region == self.full_positive_region:
             return wording.why_nothing_is_needed(self.positive_region)
-        scope = "for these rows and cuts" if self.table.cuts else "for these rows"
+        scope = wording.scope(self.table)
         scope += ", given the required tests" if self.required else ""
         if self.optimal and self.budget is not None:
             return f"Proven {scope}: no set within {self.budget:,.15g} decides more."
@@ -110,9 +110,7 @@ class Solution:
         name = self.algorithm + (" (a reconstruction)" if self.reconstruction else "")
         why = f"{name} is a heuristic, and the exact algorithm may do better"
         if self.stopped:
-            why = f"{name} was stopped " + (
-                "by Ctrl-C" if self.interrupted else "at the time limit"
-            )
+            why = f"{name} {wording.stopped(self.interrupted)}"
         if self.lower_bound is None:
             return f"Not proven: {why}."
         bound = money(self.prices, self.lower_bound)

@@ -81,12 +81,11 @@ class Frontier:
         ]
 
     def _proof(self) -> str:
-        scope = "for these rows and cuts" if self.table.cuts else "for these rows"
+        scope = wording.scope(self.table)
         if self.proven_below is None:
             return f"Proven {scope}: no set decides more rows for the same cost or less."
-        when = "by Ctrl-C" if self.interrupted else "at the time limit"
         return (
-            f"? Not proven: the search was stopped {when}. Below a cost of "
+            f"? Not proven: the search {wording.stopped(self.interrupted)}. Below a cost of "
             f"{money(self.prices, self.proven_below)} the list is proven and complete {scope}; "
             "from there on, better sets may exist."
         )

@@ -58,6 +58,15 @@ def heading(table: Table) -> str:
     return f"{table.name}: {sizes}; the decision is '{table.decision}'."
 
 
+def scope(table: Table) -> str:
+    """What a proof holds for."""
+    return "for these rows and cuts" if table.cuts else "for these rows"
+
+
+def stopped(interrupted: bool) -> str:
+    return "was stopped " + ("by Ctrl-C" if interrupted else "at the time limit")
+
+
 def caveats(table: Table, prices: Prices | None = None) -> list[str]:
     """All that was not taken as written. Every result says it."""
     left_out = abridge(f"{name} ({reason})" for name, reason in table.ignored.items())
